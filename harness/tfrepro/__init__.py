@@ -1,0 +1,1 @@
+"""On which TensorFlow releases does this bug happen?"""

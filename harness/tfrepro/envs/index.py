@@ -1,0 +1,113 @@
+"""Calling uv with the user's own index, proxy and certificate settings, which are often pip's."""
+
+import configparser
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+import platformdirs
+from uv import find_uv_bin
+
+from tfrepro.errors import InputError
+from tfrepro.processes import run_command
+
+_FROM_PIP = {
+    "index-url": ["UV_INDEX_URL"],
+    "extra-index-url": ["UV_EXTRA_INDEX_URL"],
+    "find-links": ["UV_FIND_LINKS"],
+    "trusted-host": ["UV_INSECURE_HOST"],
+    "timeout": ["UV_HTTP_TIMEOUT"],
+    "default-timeout": ["UV_HTTP_TIMEOUT"],
+    "retries": ["UV_HTTP_RETRIES"],
+    "cert": ["SSL_CERT_FILE"],
+    "client-cert": ["SSL_CLIENT_CERT"],
+    "proxy": ["HTTPS_PROXY", "HTTP_PROXY"],
+}
+# Any other UV_ variable (a constraint, a link mode, a Python) would change what gets installed.
+_NETWORK_VARIABLES = (
+    "UV_CONCURRENT_",
+    "UV_CONFIG_FILE",
+    "UV_DEFAULT_INDEX",
+    "UV_EXTRA_INDEX_URL",
+    "UV_FIND_LINKS",
+    "UV_HTTP_",
+    "UV_INDEX",
+    "UV_INSECURE_HOST",
+    "UV_KEYRING_PROVIDER",
+    "UV_NATIVE_TLS",
+    "UV_NO_CONFIG",
+    "UV_OFFLINE",
+    "UV_SYSTEM_CERTS",
+    "UV_TLS_",
+)
+
+
+def pip_settings() -> dict[str, str]:
+    """pip's settings, with pip's precedence: system, user, environment's own file, variables."""
+    named = os.environ.get("PIP_CONFIG_FILE", "")
+    folders = [
+        *platformdirs.site_config_dir("pip", multipath=True).split(os.pathsep),
+        "/etc",
+        Path.home() / ".pip",
+        platformdirs.user_config_dir("pip"),
+        sys.prefix,
+    ]
+    paths = [*(str(Path(folder, "pip.conf")) for folder in folders), named]
+    parser = configparser.RawConfigParser()
+    try:
+        parser.read([] if named == os.devnull else paths, encoding="utf-8-sig")
+    except (configparser.Error, UnicodeDecodeError) as error:
+        raise InputError(f"pip's configuration cannot be read: {error}") from error
+    sections = [name for name in ("global", "install") if parser.has_section(name)]
+    pairs = [pair for name in sections for pair in parser.items(name)]
+    pairs += [(name[4:], value) for name, value in os.environ.items() if name.startswith("PIP_")]
+    return {name.lower().replace("_", "-"): value for name, value in pairs if value}
+
+
+def installer_environment() -> dict[str, str]:
+    """Our environment, plus pip's settings wherever uv's own variables say nothing."""
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith(_NETWORK_VARIABLES)
+        or not name.startswith(("UV_", "PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"))
+    }
+    if "UV_DEFAULT_INDEX" in env:
+        env["UV_INDEX_URL"] = env.pop("UV_DEFAULT_INDEX")
+    for name, value in pip_settings().items():
+        if name == "find-links":
+            value = ",".join(link for link in value.split() if _is_reachable(link))
+        elif name.endswith("timeout"):
+            value = value.partition(".")[0]
+        for variable in _FROM_PIP.get(name, []):
+            if value and variable.lower() not in env:
+                env.setdefault(variable, " ".join(value.split()))
+        if name == "extra-index-url":
+            # pip looks at all its indexes, where uv would stop at the first that has the name.
+            env.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")
+    if bundle := env.get("REQUESTS_CA_BUNDLE"):
+        env.setdefault("SSL_CERT_FILE", bundle)
+    return env
+
+
+def _is_reachable(link: str) -> bool:
+    """pip passes over a folder that does not exist; uv would fail."""
+    return "://" in link or Path(link).exists()
+
+
+def uv(
+    doing: str,
+    *arguments: str | Path,
+    cache: Path,
+    stdin: str = "",
+    env: Mapping[str, str] | None = None,
+) -> str:
+    variables = installer_environment() | {"UV_LINK_MODE": "hardlink"} | dict(env or {})
+    command: list[str | Path] = [find_uv_bin(), *arguments, "--cache-dir", cache]
+    command += ["--no-python-downloads", "--no-progress", "--color=never"]
+    no_index = pip_settings().get("no-index", "").lower() in ("1", "true", "yes", "on")
+    if no_index and arguments[0] == "pip":
+        command.append("--no-index")
+    # From the root folder uv finds no project, whose settings would apply to TensorFlow's install.
+    return run_command(doing, command, env=variables, cwd=Path("/"), stdin=stdin)

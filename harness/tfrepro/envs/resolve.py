@@ -1,0 +1,142 @@
+"""Resolving a request as the index stood a week after its release."""
+
+import re
+import tempfile
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+from tfrepro.envs.index import uv
+from tfrepro.envs.interpreters import find_python
+from tfrepro.envs.lock import TENSORFLOW_DISTRIBUTIONS, Build, Lock, Pin, Request
+from tfrepro.envs.store import Store
+from tfrepro.processes import CommandError
+from tfrepro.releases import NIGHTLY, Release, dotted
+
+SETTLING_TIME = timedelta(days=7)
+# TensorFlow's wheels need glibc 2.27 from 2.21 on; newer tags would shut out older systems.
+_PLATFORM = "x86_64-manylinux_2_28"
+_ANY_DATE = "2200-01-01"
+# uv words these as "no solution" too, but they are facts about the index, not about the package.
+_INDEX_TROUBLE = re.compile(
+    r"not found in the|network was disabled|could not be queried|index lookups were disabled"
+)
+
+
+def utc_today() -> date:
+    return datetime.now(UTC).date()
+
+
+def resolve_base(request: Request, store: Store) -> Lock:
+    """Lock a release's own packages. Raises HarnessError if the index cannot."""
+    lock = _dated(request.release)
+    pins = _compile(request, store, lock.as_of, [_tensorflow_requirement(request)])
+    return replace(lock, pins=pins)
+
+
+def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
+    """Lock only what `request.packages` add to `base` or replace in it."""
+    lock = _dated(request.release)
+    tensorflow = base.tensorflow
+    wanted = [package.requirement for package in request.packages]
+    versioned = {p.name for p in request.packages if re.search(r"[<>=]", p.requirement)}
+    constraints = [f"{name}=={v}" for name, v in base.versions.items() if name not in versioned]
+    pinned = [package.name for package in request.packages if "==" in package.requirement]
+    from_source = [package.name for package in request.packages if package.from_source]
+    from_source += [pin.name for pin in base.pins.values() if pin.source_only]
+    options = [
+        # Reading a source package's metadata runs its code, so it must be asked for by name.
+        "--only-binary=:all:",
+        *(f"--no-binary={name}" for name in from_source),
+        *(f"--exclude-newer-package={name}={_ANY_DATE}" for name in [*pinned, "tf-keras"]),
+    ]
+    excluded: list[str] = []
+    if request.release.name == NIGHTLY:
+        excluded = ["tensorflow", "tensorflow-cpu"]
+    else:
+        # A package that asks for any TensorFlow distribution must accept this release.
+        constraints += [f"{name}=={tensorflow.version}" for name in TENSORFLOW_DISTRIBUTIONS]
+    requirements = [f"{tensorflow.name}=={tensorflow.version}", *wanted]
+    # A pinned package may be newer than the release, and so may what it needs.
+    for as_of in [lock.as_of, _ANY_DATE] if pinned else [lock.as_of]:
+        try:
+            pins = _compile(request, store, as_of, requirements, options, constraints, excluded)
+        except CommandError as error:
+            if not _has_no_solution(error.output, request):
+                raise
+            continue
+        added = {
+            name: pin
+            for name, pin in pins.items()
+            if name not in TENSORFLOW_DISTRIBUTIONS and base.versions.get(name) != pin.version
+        }
+        return replace(lock, pins=added)
+    reason = f"no version of {', '.join(wanted)} fits TensorFlow {request.release}"
+    return replace(lock, unavailable=reason)
+
+
+def _dated(release: Release) -> Lock:
+    settled = release.published + SETTLING_TIME
+    provisional = release.moves or utc_today() <= settled
+    return Lock(release.python, str(utc_today() if provisional else settled), {}, provisional)
+
+
+def _tensorflow_requirement(request: Request) -> str:
+    release = request.release
+    if release.name == NIGHTLY:
+        # tf-nightly-cpu is no longer built for Linux.
+        return f"tf-nightly>={dotted(release.number)}.dev0"
+    if request.build is Build.CPU:
+        name = "tensorflow-cpu" if release.has_cpu_build else "tensorflow"
+    else:
+        name = "tensorflow-gpu" if release.minor == (2, 0) else "tensorflow"
+    return f"{name}=={dotted(release.number)}"
+
+
+def _has_no_solution(output: str, request: Request) -> bool:
+    text = " ".join(output.split()).lower()
+    undated = {name.replace("_", "-") for name in re.findall(r"(\w+)-\S+ is missing an up", text)}
+    return (
+        "no solution found" in text
+        and not _INDEX_TROUBLE.search(text)
+        and not undated & {*TENSORFLOW_DISTRIBUTIONS, *(p.name for p in request.packages)}
+    )
+
+
+def _compile(
+    request: Request,
+    store: Store,
+    as_of: str,
+    requirements: Iterable[str],
+    options: Sequence[str] = (),
+    constraints: Iterable[str] = (),
+    excluded: Iterable[str] = (),
+) -> dict[str, Pin]:
+    release = request.release
+    python = find_python(release.python, store)
+    if release.name == NIGHTLY:
+        options = [*options, "--prerelease=allow"]
+    with tempfile.TemporaryDirectory() as folder, store.download_cache() as cache:
+        Path(folder, "constraints.txt").write_text("\n".join(constraints))
+        Path(folder, "excludes.txt").write_text("\n".join(excluded))
+        document = uv(
+            f"Resolving {request}",
+            *("pip", "compile", "-", "--format=pylock.toml", "--python", python),
+            f"--python-version={release.python}",
+            f"--python-platform={_PLATFORM}",
+            f"--exclude-newer={as_of}T23:59:59Z",
+            f"--constraints={folder}/constraints.txt",
+            f"--excludes={folder}/excludes.txt",
+            *options,
+            cache=cache / "uv",
+            stdin="\n".join(requirements),
+        )
+    pins = {}
+    for package in tomllib.loads(document)["packages"]:
+        files = package.get("wheels") or [package["sdist"]]
+        hashes = tuple(sorted({file["hashes"]["sha256"] for file in files}))
+        name = package["name"]
+        pins[name] = Pin(name, package["version"], hashes, not package.get("wheels"))
+    return pins

@@ -1,0 +1,32 @@
+"""Finding a request's lock without the network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfrepro.envs.lock import Lock, Request, read_lock
+from tfrepro.releases import DATA
+
+COMMITTED_LOCKS = DATA / "locks"
+
+
+class LockShelf:
+    """The committed locks, then those in `folders`, in order."""
+
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        self._folders = [COMMITTED_LOCKS, *folders]
+        self._found: dict[str, Lock | None] = {}
+
+    def find(self, request: Request) -> Lock | None:
+        name = request.lock_path
+        if name not in self._found:
+            paths = (folder / name for folder in self._folders)
+            lock = next((read_lock(path) for path in paths if path.is_file()), None)
+            self._found.setdefault(name, lock)
+        return self._found[name]
+
+    def put(self, request: Request, lock: Lock) -> None:
+        self._found[request.lock_path] = lock
+
+
+def is_committed(request: Request) -> bool:
+    return (COMMITTED_LOCKS / request.lock_path).is_file()
