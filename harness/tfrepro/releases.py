@@ -19,6 +19,7 @@ RELEASE_LIST = DATA / "releases.json"
 FIRST_DEFAULT_MINOR = (2, 3)
 NIGHTLY = "nightly"
 TODAY = "today"
+REPORTED = "reported"
 
 _END = sys.maxsize
 _MAX_SPEC_LENGTH = 2000
@@ -104,6 +105,9 @@ class _Term:
     def covers(self, release: Release) -> bool:
         if self.only:
             return release.name == self.only
+        # `today` has the newest release's number, but is not that exact release.
+        if release.moves and self.high == release.number:
+            return False
         return self.low <= release.number <= (*self.high, _END)
 
 
@@ -121,6 +125,8 @@ class Spec:
 
     text: str
     terms: tuple[_Term, ...]
+    reported: bool = False
+    """It also asks, for each case, for the older releases on which that case was reported."""
 
     @staticmethod
     @cache
@@ -129,10 +135,10 @@ class Spec:
         if len(text) > _MAX_SPEC_LENGTH:
             raise InputError(f"a release spec is limited to {_MAX_SPEC_LENGTH} characters.")
         parts = [" ".join(part.split()) for part in text.lower().split(",")]
-        terms = tuple(_parse_term(part) for part in parts if part)
-        if not terms:
+        terms = tuple(_parse_term(part) for part in parts if part and part != REPORTED)
+        if not any(parts):
             raise InputError("no release is named. Write one such as 2.15, 2.8..2.12 or all.")
-        return Spec(text.strip(), terms)
+        return Spec(text.strip(), terms, reported=bool({"all", REPORTED} & set(parts)))
 
     def covers(self, release: Release) -> bool:
         return any(term.covers(release) for term in self.terms)
@@ -205,6 +211,6 @@ def _spelling_hint(text: str) -> str:
         return f"Did you mean '..{versions[0]}', which includes {versions[0]}?"
     if versions:
         return f"Did you mean '{versions[0]}{'..' if set(text) & set('>+') else ''}'?"
-    if words := get_close_matches(text, ["all", "latest", NIGHTLY, TODAY], n=1):
+    if words := get_close_matches(text, ["all", "latest", NIGHTLY, TODAY, REPORTED], n=1):
         return f"Did you mean {words[0]!r}?"
     return "Write one such as 2.15, 2.15.0, 2.8..2.12, 2.16.., latest or all."

@@ -10,8 +10,8 @@ from pathlib import Path
 from tfrepro.envs.index import uv
 from tfrepro.envs.interpreters import find_python
 from tfrepro.envs.lock import Build, Lock, Package, Pin, Request
-from tfrepro.envs.resolve import resolve_base, resolve_extras, utc_today
-from tfrepro.envs.shelf import LockShelf, is_committed
+from tfrepro.envs.resolve import resolve_base, resolve_extras
+from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.source_builds import compile_package
 from tfrepro.envs.store import Entry, Store
 from tfrepro.errors import HarnessError, UnavailableError
@@ -161,11 +161,6 @@ class Environments:
                 cache=cache / "uv",
                 stdin="\n".join(map(str, pins)),
             )
-
-
-def may_have_moved(request: Request, lock: Lock) -> bool:
-    """Whether resolving again could give another lock. A committed one waits for `refresh`."""
-    return lock.provisional and lock.as_of < str(utc_today()) and not is_committed(request)
 
 
 def check_intact(environment: Environment) -> None:

@@ -5,12 +5,13 @@ import tempfile
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from tfrepro.envs.index import uv
 from tfrepro.envs.interpreters import find_python
 from tfrepro.envs.lock import TENSORFLOW_DISTRIBUTIONS, Build, Lock, Pin, Request
+from tfrepro.envs.shelf import utc_today
 from tfrepro.envs.store import Store
 from tfrepro.processes import CommandError
 from tfrepro.releases import NIGHTLY, Release, dotted
@@ -23,10 +24,6 @@ _ANY_DATE = "2200-01-01"
 _INDEX_TROUBLE = re.compile(
     r"not found in the|network was disabled|could not be queried|index lookups were disabled"
 )
-
-
-def utc_today() -> date:
-    return datetime.now(UTC).date()
 
 
 def resolve_base(request: Request, store: Store) -> Lock:
@@ -73,7 +70,7 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
             if name not in TENSORFLOW_DISTRIBUTIONS and base.versions.get(name) != pin.version
         }
         return replace(lock, pins=added)
-    reason = f"no version of {', '.join(wanted)} fits TensorFlow {request.release}"
+    reason = f"no version of {', '.join(wanted)} fits this release"
     return replace(lock, unavailable=reason)
 
 

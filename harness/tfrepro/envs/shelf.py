@@ -1,6 +1,7 @@
 """Finding a request's lock without the network."""
 
 from collections.abc import Sequence
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from tfrepro.envs.lock import Lock, Request, read_lock
@@ -27,6 +28,19 @@ class LockShelf:
     def put(self, request: Request, lock: Lock) -> None:
         self._found[request.lock_path] = lock
 
+    def forget(self) -> None:
+        """Look in the folders again when a lock is next needed."""
+        self._found.clear()
+
 
 def is_committed(request: Request) -> bool:
     return (COMMITTED_LOCKS / request.lock_path).is_file()
+
+
+def may_have_moved(request: Request, lock: Lock) -> bool:
+    """Whether resolving again could give another lock. A committed one waits for `refresh`."""
+    return lock.provisional and lock.as_of < str(utc_today()) and not is_committed(request)
+
+
+def utc_today() -> date:
+    return datetime.now(UTC).date()

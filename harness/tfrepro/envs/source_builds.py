@@ -10,6 +10,7 @@ from tfrepro.envs.index import uv
 from tfrepro.envs.lock import Package, Pin
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
+from tfrepro.host import core_count
 from tfrepro.processes import CommandError
 
 _COMPILER_ERROR = re.compile(r"([\w.+-]+):\d+:\d+: (?:fatal )?error: (.+)")
@@ -41,7 +42,7 @@ def compile_package(package: Package, pin: Pin, python: Path, target: Path, stor
             "PYTHONDONTWRITEBYTECODE": "1",
             "KERAS_HOME": scratch,
             "TMPDIR": scratch,
-            "MAKEFLAGS": f"-j{len(os.sched_getaffinity(0))}",
+            "MAKEFLAGS": f"-j{core_count()}",
             # Messages are recorded, so they must not depend on the user's language.
             "LC_ALL": "C",
             "NO_GCE_CHECK": "true",

@@ -1,0 +1,1 @@
+"""`case.yaml`: its model, loading it with messages that name the place, and editing it."""

@@ -1,0 +1,1 @@
+"""Running cells: the sandbox, fresh and warm processes, and the one scheduler."""

@@ -1,0 +1,178 @@
+"""Deciding when an execution can be believed, and what it changes in the results.
+
+A fresh process on a quiet machine is the truth. Other executions are believed only where they
+bring no news: a warm one that is unexpected, has drifted or makes a boundary that the case does
+not state is run again fresh, and a new timeout is run again without the load.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tfrepro.cases.case import Case, Row
+from tfrepro.execute.runner import Execution
+from tfrepro.judge.observation import Kind, Record
+from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected
+from tfrepro.matrix.cell import Cell
+from tfrepro.matrix.table import Judged, Recorded, judge_cell
+from tfrepro.releases import Release
+
+_DECISIVE = (Verdict.PASS, Verdict.BUG)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A cell's final word in a run."""
+
+    judged: Judged
+    execution: Execution | None = None
+    to_store: Record | None = None
+    """None where the results already say this, or say something better."""
+    drifted_from: Judgement | None = None
+
+
+class _Wait(Enum):
+    FOR_RUN = auto()
+    FOR_QUIET = auto()
+    FOR_CONTROLS = auto()
+    FOR_NEIGHBOURS = auto()
+
+
+class Ledger:
+    """Starts no process and writes no file. Not for sharing between threads."""
+
+    def __init__(
+        self,
+        cells: Iterable[Cell],
+        recorded: Recorded,
+        recorded_releases: Iterable[Release],
+        *,
+        confirm_warm: bool = True,
+    ) -> None:
+        self._recorded = recorded
+        self._confirm_warm = confirm_warm
+        self._waiting: dict[Cell, _Wait] = dict.fromkeys(cells, _Wait.FOR_RUN)
+        self._held: dict[Case, dict[Cell, Execution]] = defaultdict(dict)
+        self._outcomes: dict[Cell, Outcome] = {}
+        self._quiet: set[Cell] = set()
+        self._releases: dict[Row, set[Release]] = defaultdict(lambda: {*known})
+        known = list(recorded_releases)
+        for cell in self._waiting:
+            self._releases[cell.row].add(cell.release)
+
+    def add(self, cell: Cell, execution: Execution) -> tuple[list[Outcome], list[Cell]]:
+        """What is now final, and what must run again in a fresh process."""
+        held = self._held[cell.row.case]
+        held[cell] = execution
+        self._waiting[cell] = _Wait.FOR_CONTROLS
+        final: list[Outcome] = []
+        again: list[Cell] = []
+        while True:
+            before = {each: self._waiting[each] for each in held}
+            for each, wait in before.items():
+                if wait is _Wait.FOR_CONTROLS:
+                    self._weigh(each, held[each])
+                elif wait is _Wait.FOR_NEIGHBOURS:
+                    self._weigh_with_neighbours(each)
+                if each not in self._waiting:
+                    final.append(self._outcomes[each])
+                    del held[each]
+                elif self._waiting[each] is _Wait.FOR_RUN:
+                    again.append(each)
+                    self._outcomes.pop(each, None)
+                    del held[each]
+            if all(self._waiting.get(each) is wait for each, wait in before.items()):
+                return final, again
+
+    def take_timeouts(self) -> dict[Cell, Execution]:
+        """The cells to run again without the load. Their next execution is believed."""
+        cells = [cell for cell, wait in self._waiting.items() if wait is _Wait.FOR_QUIET]
+        self._quiet.update(cells)
+        self._waiting.update(dict.fromkeys(cells, _Wait.FOR_RUN))
+        return {cell: self._held[cell.row.case].pop(cell) for cell in cells}
+
+    def _weigh(self, cell: Cell, execution: Execution) -> None:
+        if any(each in self._waiting and each not in self._outcomes for each in cell.controls):
+            return
+        outcome = self._outcome(cell, execution)
+        timed_out = any(each.kind is Kind.TIMEOUT for each in execution.record.observations)
+        doubted = execution.warm and self._confirm_warm
+        if (
+            timed_out
+            and cell not in self._quiet
+            and (outcome.to_store or outcome.judged.unexpected)
+        ):
+            self._waiting[cell] = _Wait.FOR_QUIET
+        elif doubted and (outcome.judged.unexpected or outcome.drifted_from):
+            self._waiting[cell] = _Wait.FOR_RUN
+        else:
+            self._outcomes[cell] = outcome
+            if doubted and outcome.to_store and outcome.judged.verdict in _DECISIVE:
+                self._waiting[cell] = _Wait.FOR_NEIGHBOURS
+            else:
+                del self._waiting[cell]
+
+    def _weigh_with_neighbours(self, cell: Cell) -> None:
+        """The cell is as expected, so a boundary is news only if the other side is not."""
+        releases = sorted(self._releases[cell.row])
+        at = releases.index(cell.release)
+        verdict = self._outcomes[cell].judged.verdict
+        for side in (reversed(releases[:at]), releases[at + 1 :]):
+            for neighbour in self._decisive(cell, side):
+                if neighbour is None:
+                    return
+                if neighbour.verdict is not verdict and neighbour.unexpected:
+                    self._waiting[cell] = _Wait.FOR_RUN
+                    return
+                break
+        del self._waiting[cell]
+
+    def _decisive(self, cell: Cell, releases: Iterable[Release]) -> Iterator[Judged | None]:
+        """The row's `pass` and `bug` cells, and None for one that is still to come."""
+        for release in releases:
+            other = Cell(cell.row, release, cell.device)
+            if other in self._waiting and other not in self._outcomes:
+                yield None
+            outcome = self._outcomes.get(other)
+            judged = outcome.judged if outcome else self._recorded.judged(other)
+            if judged and not judged.stale and judged.verdict in _DECISIVE:
+                yield judged
+
+    def _outcome(self, cell: Cell, execution: Execution) -> Outcome:
+        new, old = execution.record, self._recorded.record(cell)
+        judgement = judge_cell(cell, new, self._record_of)
+        judged = Judged(cell, judgement, new)
+        if old is None:
+            return Outcome(judged, execution, new)
+        if not new.observations:
+            is_news = (old.fingerprint, old.skipped, old.error) != (
+                new.fingerprint,
+                new.skipped,
+                new.error,
+            )
+            is_better = not old.observations and (bool(new.skipped) or not old.skipped)
+            return Outcome(judged, execution, new if is_news and is_better else None)
+        # Under today's controls, so that only this cell's own change counts.
+        before = judge_cell(cell, old, self._record_of)
+        if old.observations and old.fingerprint == new.fingerprint:
+            if cell.row.check.repeat > 1 and before.matched and not judgement.matched:
+                return Outcome(Judged(cell, before, old), execution)
+            if _same(cell, before, judgement) and old.caught == new.caught:
+                return Outcome(judged, execution)
+        drifted = has_drifted(before, judgement)
+        return Outcome(judged, execution, new, before if drifted else None)
+
+    def _record_of(self, control: Cell) -> Record | None:
+        outcome = self._outcomes.get(control)
+        return outcome.judged.record if outcome else self._recorded.current(control)
+
+
+def _same(cell: Cell, before: Judgement, after: Judgement) -> bool:
+    expected = cell.expectation
+    return (
+        before.verdict is after.verdict
+        and bool(before.matched) == bool(after.matched)
+        and not has_drifted(before, after)
+        and is_unexpected(before, expected) == is_unexpected(after, expected)
+    )

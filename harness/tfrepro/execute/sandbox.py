@@ -1,0 +1,81 @@
+"""bubblewrap: what a guest can see, and whether this system allows a sandbox at all."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfrepro.envs.environments import Environment
+from tfrepro.envs.store import Store
+from tfrepro.processes import CommandError, run_command
+
+GUEST = Path(__file__).resolve().parent.parent / "guest"
+
+_OWN_ETC = Path(__file__).parent / "etc"
+# Not all of /usr: container images keep their projects in /usr/src.
+_SYSTEM = (
+    *(f"{top}/{name}" for top in ("", "/usr") for name in ("bin", "sbin", "lib", "lib64")),
+    *("/usr/libexec", "/usr/share", "/usr/local/lib", "/etc/alternatives", "/etc/ld.so.cache"),
+    "/sys/devices/system",
+)
+_ISOLATION = (
+    *("--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--as-pid-1"),
+    # The guest needs these to give each cell namespaces of its own. Scripts run without them.
+    *("--uid", "0", "--gid", "0", "--cap-drop", "ALL", "--cap-add", "CAP_SYS_ADMIN"),
+    *("--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_SETPCAP"),
+    *("--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"),
+)
+_REMEDY = (
+    "On Ubuntu 24.04, allow it with"
+    " `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`;"
+    " in Docker, with `--security-opt seccomp=unconfined --security-opt systempaths=unconfined`."
+)
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    program: Path | None
+    """bubblewrap, or None where there is no sandbox."""
+    why_not: str = ""
+
+    def wrap(self, command: Sequence[str | Path], visible: Sequence[Path] = ()) -> list[str]:
+        """`command`, seeing only the system's programs and libraries, and `visible`."""
+        if self.program is None:
+            return list(map(str, command))
+        arguments: list[str | Path] = [self.program, *_ISOLATION]
+        for path in _SYSTEM:
+            if os.path.islink(path):
+                arguments += ["--symlink", os.readlink(path), path]
+            else:
+                arguments += ["--ro-bind-try", path, path]
+        for file in _OWN_ETC.iterdir():
+            arguments += ["--ro-bind", file, f"/etc/{file.name}"]
+        for each in visible:
+            arguments += ["--ro-bind", each, each]
+        arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", "--", *command]
+        return list(map(str, arguments))
+
+
+def find_sandbox(store: Store) -> Sandbox:
+    """The system's bubblewrap, else conda-forge's. Raises HarnessError if neither can be had."""
+    if os.environ.get("TFREPRO_SANDBOX") == "off":
+        return Sandbox(None, "TFREPRO_SANDBOX is off.")
+    if not (program := shutil.which("bwrap")):
+        from tfrepro.envs.conda import conda_tool
+
+        program = str(conda_tool("bubblewrap", "bwrap", store))
+    sandbox = Sandbox(Path(program))
+    try:
+        run_command("bubblewrap", sandbox.wrap(["true"]), env={"PATH": os.defpath})
+    except CommandError as error:
+        return Sandbox(None, f"{error}. {_REMEDY}")
+    return sandbox
+
+
+def visible_paths(environment: Environment) -> list[Path]:
+    interpreter = environment.python.resolve()
+    prefix = interpreter.parent.parent
+    own = [] if prefix == Path("/usr") else [interpreter, prefix / "lib", prefix / "lib64"]
+    paths = [GUEST, *own, *(entry.path for entry in environment.entries)]
+    return [path for path in paths if path.exists()]

@@ -1,0 +1,284 @@
+"""The one scheduler, beneath the CLI, pytest and nox.
+
+Cells that share a runtime form a batch. A few batches are open at once, so that the next ones
+build and import while this one runs, and all of them feed one pool of cells.
+"""
+
+import contextlib
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from tfrepro.envs.environments import Environments
+from tfrepro.envs.lock import Request
+from tfrepro.envs.shelf import is_committed
+from tfrepro.envs.store import Store
+from tfrepro.errors import HarnessError
+from tfrepro.execute.durations import Durations
+from tfrepro.execute.forkable import is_forkable
+from tfrepro.execute.ledger import Ledger, Outcome
+from tfrepro.execute.runner import Execution, Runner, WarmServers
+from tfrepro.execute.sandbox import Sandbox, find_sandbox
+from tfrepro.host import core_count
+from tfrepro.judge.observation import Record
+from tfrepro.matrix.cell import Cell, Runtime
+from tfrepro.matrix.table import Recorded, ruled_out
+from tfrepro.processes import kill_commands
+from tfrepro.results.folder import Column, Results
+from tfrepro.sizes import GB
+
+# Up to 2.11, TensorFlow idles for a second at a time when it joins threads.
+_CELLS_PER_CORE = 3
+_MEMORY_PER_CELL = 1 * GB
+_DISK_PER_BATCH = 3 * GB
+_WRITE_EVERY_SECONDS = 2
+
+
+class Mode(Enum):
+    WARM = auto()
+    """Fork where that is safe, and confirm news in a fresh process."""
+    FRESH = auto()
+    FORKED = auto()
+    """Fork wherever that is safe, and confirm nothing: the side of an audit that is on trial."""
+
+
+class Listener:
+    """What a run tells as it goes, from any thread."""
+
+    def working(self, activity: str) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext()
+
+    def notice(self, text: str) -> None:
+        pass
+
+    def finished(self, outcome: Outcome) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Options:
+    mode: Mode = Mode.WARM
+    jobs: int | None = None
+    """Cells at once. Default: from the cores and the free memory."""
+    sandbox: Sandbox | None = None
+    """Default: the system's, or none with a notice."""
+    lock_folders: tuple[Path, ...] = ()
+    """Where to look for locks after the results' own."""
+
+
+class Run:
+    """Runs in the background from `__enter__`. Leaving early cancels it and keeps what is final."""
+
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        results: Results,
+        options: Options | None = None,
+        listener: Listener | None = None,
+    ) -> None:
+        self.cells = cells
+        self.outcomes: dict[Cell, Outcome] = {}
+        self.changed_results = False
+        self._results = results
+        self._options = options = options or Options()
+        self._listener = listener = listener or Listener()
+        self._store = Store.from_environment()
+        lock_folders = [results.locks, *options.lock_folders]
+        self._environments = Environments(self._store, lock_folders, listener.working)
+        self._runnable = [cell for cell in cells if not cell.skip_reason]
+        # A damaged file is reported before anything runs.
+        for column in {cell.column for cell in self._runnable}:
+            results.records(column)
+        for cell in self._runnable:
+            cell.fingerprint(self._environments.shelf)
+        self._ledger = Ledger(
+            self._runnable,
+            Recorded(results, self._environments.shelf),
+            (column.release for column in results.columns()),
+            confirm_warm=options.mode is not Mode.FORKED,
+        )
+        self._durations = Durations(self._store.root / "durations.json")
+        self._unwritten: dict[Column, dict[str, Record]] = defaultdict(dict)
+        self._unwritten_locks: set[Request] = set()
+        self._written_at = time.monotonic()
+        self._state = threading.Condition()
+        self._runner: Runner | None = None
+        self._cancelled = self._done = False
+        self._failure: BaseException | None = None
+        self._thread = threading.Thread(target=self._main, name="tfrepro-run")
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type or len(self.outcomes) < len(self.cells):
+            self._cancel()
+        while self._thread.is_alive():
+            try:
+                self._thread.join(0.1)
+            except KeyboardInterrupt:
+                self._cancel()
+            if self._cancelled:
+                kill_commands()
+        if self._failure and not error_type:
+            raise self._failure
+
+    def outcome(self, cell: Cell) -> Outcome:
+        """Waits for it."""
+        with self._state:
+            self._state.wait_for(lambda: cell in self.outcomes or self._done)
+            if cell not in self.outcomes:
+                raise self._failure or HarnessError(f"The run ended before {cell}.")
+            return self.outcomes[cell]
+
+    def wait(self) -> list[Outcome]:
+        return [self.outcome(cell) for cell in self.cells]
+
+    def _cancel(self) -> None:
+        with self._state:
+            self._cancelled = True
+        if self._runner:
+            self._runner.stop()
+
+    def _main(self) -> None:
+        try:
+            with self._state:
+                self._publish(Outcome(judged) for judged in map(ruled_out, self.cells) if judged)
+            try:
+                if self._runnable:
+                    self._run_all()
+            finally:
+                with self._state:
+                    self._write()
+        except BaseException as error:
+            self._failure = self._failure or error
+        finally:
+            with self._state:
+                self._done = True
+                self._state.notify_all()
+
+    def _run_all(self) -> None:
+        sandbox = self._options.sandbox or find_sandbox(self._store)
+        if sandbox.program is None:
+            self._listener.notice(
+                f"Running without a sandbox, as any test suite. {sandbox.why_not}"
+            )
+        self._runner = runner = Runner(self._environments, sandbox)
+        slots = self._options.jobs or _affordable_slots()
+        open_batches = max(1, min(max(2, slots * 2 // 3), self._store.cap // _DISK_PER_BATCH))
+        batches: dict[Runtime, list[Cell]] = defaultdict(list)
+        for cell in sorted(self._runnable, key=lambda c: (c.release, -self._durations.estimate(c))):
+            batches[cell.runtimes[-1]].append(cell)
+        with (
+            contextlib.closing(runner),
+            ThreadPoolExecutor(slots) as pool,
+            ThreadPoolExecutor(open_batches) as batch_pool,
+        ):
+            list(
+                batch_pool.map(lambda batch: self._run_batch(runner, pool, *batch), batches.items())
+            )
+            self._confirm_timeouts(runner, pool)
+            self._durations.save()
+
+    def _run_batch(
+        self, runner: Runner, pool: ThreadPoolExecutor, runtime: Runtime, cells: list[Cell]
+    ) -> None:
+        if self._cancelled:
+            return
+        with self._cancelling_on_failure(), contextlib.ExitStack() as held:
+            try:
+                held.enter_context(self._environments.use(runtime.request))
+            except (HarnessError, OSError) as error:
+                for cell in cells:
+                    self._settle(runner, cell, runner.failure(cell, error))
+                return
+            warm = {}
+            if self._is_worth_warming(runtime, cells):
+                # If it does not start, the cells run fresh and tell why.
+                with contextlib.suppress(HarnessError, OSError):
+                    warm[runtime] = held.enter_context(runner.serve(runtime, warm=True))
+            list(pool.map(lambda cell: self._run_cell(runner, cell, warm), cells))
+
+    def _is_worth_warming(self, runtime: Runtime, cells: list[Cell]) -> bool:
+        if self._options.mode is Mode.FRESH:
+            return False
+        forks = sum(
+            its == runtime and is_forkable(cell.row, number)
+            for cell in cells
+            for number, its in enumerate(cell.runtimes)
+        )
+        return forks >= (1 if self._options.mode is Mode.FORKED else 2)
+
+    def _run_cell(self, runner: Runner, cell: Cell, warm: WarmServers | None = None) -> None:
+        if not self._cancelled:
+            with self._cancelling_on_failure():
+                self._settle(runner, cell, runner.run(cell, warm))
+
+    def _settle(self, runner: Runner, cell: Cell, execution: Execution) -> None:
+        with self._state:
+            # Whatever ends after a cancellation was ended by it.
+            if self._cancelled:
+                return
+            if execution.record.observations:
+                self._durations.note(cell, execution.seconds)
+            final, again = self._ledger.add(cell, execution)
+            self._publish(final)
+        for each in again:
+            self._run_cell(runner, each)
+
+    def _confirm_timeouts(self, runner: Runner, pool: ThreadPoolExecutor) -> None:
+        while not self._cancelled and (timeouts := self._ledger.take_timeouts()):
+            runner.compiler.wait()
+            with self._listener.working(f"confirming {len(timeouts)} timeouts without the load"):
+                # Scripts that only wait are no load on each other.
+                waiting = [cell for cell, execution in timeouts.items() if execution.idle]
+                list(pool.map(lambda cell: self._run_cell(runner, cell), waiting))
+                for cell in timeouts:
+                    if cell not in waiting:
+                        self._run_cell(runner, cell)
+
+    @contextlib.contextmanager
+    def _cancelling_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self._failure = self._failure or error
+            self._cancel()
+
+    def _publish(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            cell = outcome.judged.cell
+            self.outcomes[cell] = outcome
+            if outcome.to_store:
+                self._unwritten[cell.column][cell.row.key] = outcome.to_store
+            if outcome.execution and not outcome.execution.record.error:
+                for runtime in cell.runtimes:
+                    self._unwritten_locks |= {runtime.request, runtime.request.base}
+            self._listener.finished(outcome)
+        self._state.notify_all()
+        if time.monotonic() - self._written_at > _WRITE_EVERY_SECONDS:
+            self._write()
+
+    def _write(self) -> None:
+        while self._unwritten_locks:
+            request = self._unwritten_locks.pop()
+            if not is_committed(request) and (lock := self._environments.shelf.find(request)):
+                self._results.keep_lock(request.lock_path, lock)
+        while self._unwritten:
+            self._results.update(*self._unwritten.popitem())
+            self.changed_results = True
+        self._written_at = time.monotonic()
+
+
+def _affordable_slots() -> int:
+    by_memory = psutil.virtual_memory().available * 2 // 3 // _MEMORY_PER_CELL
+    return max(1, min(core_count() * _CELLS_PER_CORE, by_memory))

@@ -1,0 +1,19 @@
+"""What this machine can do."""
+
+import os
+import platform
+import sys
+
+from tfrepro.errors import InputError
+
+
+def require_supported_platform() -> None:
+    if sys.platform != "linux" or platform.machine() != "x86_64":
+        raise InputError(
+            "Cells run on Linux x86-64 only. On Windows use WSL 2; on macOS and Arm use an x86-64"
+            " Linux machine or a CI job. Commands that only read results work here."
+        )
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0))

@@ -1,0 +1,1 @@
+"""Pure judgement: observation -> verdict -> history. No file, clock or process."""

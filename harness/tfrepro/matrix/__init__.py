@@ -1,0 +1,1 @@
+"""Cells, and the table that cases and results make together. Runs nothing."""

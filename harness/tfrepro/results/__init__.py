@@ -1,0 +1,1 @@
+"""The results folder: reading, writing and merging observations."""

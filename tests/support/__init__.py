@@ -1,0 +1,1 @@
+"""What the tests share: a package index on loopback, and a workspace to run commands in."""
