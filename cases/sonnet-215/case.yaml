@@ -1,0 +1,32 @@
+title: all_reduce of gradients fails when a variable is not connected to the loss
+source: https://github.com/google-deepmind/sonnet/issues/215
+tags: [distribute, gradients, ecosystem]
+devices: 2
+checks:
+  all-reduce:
+    title: The cause, with no Sonnet and no TPU
+    script: all_reduce.py
+    symptom: {raises: ValueError, message: None values not supported}
+    expect:
+      bug: 2.3..
+  zero-gradients:
+    script: zero_gradients.py
+    workaround_for: all-reduce
+  replicator:
+    title: A two-headed Sonnet module under snt.distribute.Replicator
+    script: replicator.py
+    packages: dm-sonnet
+    symptom: {raises: ValueError, message: None values not supported}
+    expect:
+      bug: 2.3..
+  replicator-zero-gradients:
+    script: replicator_zero_gradients.py
+    workaround_for: replicator
+  tpu-replicator:
+    title: The same under snt.distribute.TpuReplicator, as reported
+    script: tpu_replicator.py
+    packages: dm-sonnet
+    requires: {device: tpu, tf: 2.4..}
+    symptom: {raises: ValueError, message: None values not supported}
+    expect:
+      bug: 2.4..

@@ -1,0 +1,8 @@
+import tensorflow as tf
+
+strategy = tf.distribute.MirroredStrategy()
+with strategy.scope():
+    mean = tf.keras.metrics.Mean()
+
+strategy.run(lambda: mean.update_state(3.0))
+assert float(mean.result()) == 3.0, f"the mean of 3.0 is {mean.result()}"
