@@ -4,6 +4,7 @@ import os
 import platform
 import sys
 
+from tfrepro.devices import detect
 from tfrepro.errors import InputError
 
 
@@ -17,3 +18,8 @@ def require_supported_platform() -> None:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0))
+
+
+def missing_device(device: str) -> str:
+    """Why this machine cannot run cells on `device` (cpu, gpu or tpu), or nothing."""
+    return "" if device == "cpu" else detect(device).reason

@@ -39,7 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
     _accept(commands)
     reading_commands.add_commands(commands)
     triage_commands.add_commands(commands)
-    for add in (_merge, _audit, _envs, _refresh, _schema):
+    for add in (_merge, _audit, _envs, _devices, _refresh, _schema):
         add(commands)
     schedule_commands.add_commands(commands)
     return parser
@@ -94,6 +94,11 @@ def _envs(commands: Commands) -> None:
         help="evict what is not in use: all of it, or until the store fits SIZE",
     )
     add_json(parser)
+
+
+def _devices(commands: Commands) -> None:
+    summary = "show the GPUs and TPUs that cells can use here"
+    add_json(add_command(commands, "devices", summary, "tfrepro devices --json"))
 
 
 def _refresh(commands: Commands) -> None:
