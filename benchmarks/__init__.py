@@ -1,0 +1,1 @@
+"""Side-by-side timings. `python -m benchmarks [NAME...]`, or `nox -s bench -- NAME...`."""
