@@ -2,8 +2,10 @@
 
 import importlib.util
 import json
+import shutil
 import sys
 import tempfile
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -47,11 +49,18 @@ def report(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Check style and types."""
+    """Check style, types, the direction of imports and the workflows."""
     python = _python(session)
     session.run(python, "-m", "ruff", "check")
     session.run(python, "-m", "ruff", "format", "--check")
     session.run(python, "-m", "mypy")
+    programs = Path(python).parent
+    if "importlinter" in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]:
+        session.run(programs / "lint-imports", "--no-cache")
+    session.run(programs / "zizmor", "--offline", "--quiet", "--strict-collection", ".github")
+    shellcheck = _conda_tool(session, "shellcheck")
+    session.run(shellcheck, ".ci/run")
+    session.run(_conda_tool(session, "actionlint"), "-shellcheck", shellcheck)
 
 
 @nox.session
@@ -122,6 +131,24 @@ def _pytest_cases(session: nox.Session, device: str, spec: str, *options: str) -
     # No -n: the scheduler uses every core by itself.
     arguments = ["cases", "-q", f"--tf={spec}", f"--tf-device={device}", *options]
     session.run(_python(session), "-m", "pytest", *arguments, *session.posargs)
+
+
+def _conda_tool(session: nox.Session, name: str) -> str:
+    """The program on PATH, else conda-forge's build of it, which is kept in the store."""
+    if path := shutil.which(name):
+        return path
+    if sys.platform != "linux":
+        session.error(f"{name} is not on PATH, and is fetched on Linux only: install it")
+    code = (
+        "from tfrepro.envs.conda import conda_tool; from tfrepro.envs.store import Store;"
+        f" print(conda_tool({name!r}, {name!r}, Store.from_environment()))"
+    )
+    return _output(session, "-c", code)
+
+
+def _output(session: nox.Session, *arguments: str) -> str:
+    printed = session.run(_python(session), *arguments, silent=True, stderr=None, log=False)
+    return str(printed).strip()
 
 
 def _python(session: nox.Session) -> str:
