@@ -57,7 +57,7 @@ class Row:
         keras = {DEFAULT_KERAS: "", LEGACY_KERAS: "legacy-keras"}.get(
             self.keras, f"keras-{self.keras}"
         )
-        return "+".join(filter(None, [keras, self.writer and f"from-{self.writer.name}"]))
+        return "+".join(filter(None, [keras, f"from-{self.writer}" if self.writer else ""]))
 
     @cached_property
     def key(self) -> str:

@@ -137,7 +137,7 @@ def _check_expectations(case: Case, name: str, document: Document) -> None:
     entries: list[tuple[Place, Where]] = []
     for verdict, wheres in (("bug", expect.bug), ("other", expect.other)):
         for index, where in enumerate(wheres):
-            place = ("checks", name, "expect", verdict, index)
+            place: Place = ("checks", name, "expect", verdict, index)
             if verdict == "other" and not where.names_failure:
                 example = f"{{tf: {where.tf or '2.16..'}, message: part of the message}}"
                 raise document.error(place, f"name the failure too, as in {example}.")

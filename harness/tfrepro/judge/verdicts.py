@@ -100,7 +100,7 @@ def judge(
 
 def _doubt(symptom: Symptom, controls: Mapping[str, Record | None]) -> tuple[Verdict, str]:
     """A symptom is the bug only where every control is known to pass."""
-    judged = {name: record and judge(symptom, record) for name, record in controls.items()}
+    judged = {name: judge(symptom, record) if record else None for name, record in controls.items()}
     for name, control in judged.items():
         if control and control.verdict in (Verdict.BUG, Verdict.OTHER):
             return Verdict.OTHER, f"its control {name} failed too: {control.summary}"

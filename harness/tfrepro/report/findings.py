@@ -4,43 +4,20 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tfrepro.cases.case import PLAIN_VARIANT
-from tfrepro.cases.model import Device
 from tfrepro.errors import InputError
 from tfrepro.execute.ledger import Outcome
 from tfrepro.execute.scheduler import Listener, Run
 from tfrepro.judge.messages import plain
 from tfrepro.judge.verdicts import Verdict
-from tfrepro.matrix.cell import Cell
-from tfrepro.matrix.project import DEFAULT_CASES, Project, results_beside
+from tfrepro.matrix.project import Project
 from tfrepro.matrix.table import Table
+from tfrepro.report.commands import folder_options, repeat_command
 from tfrepro.report.document import as_json, table_document
 from tfrepro.report.markdown import FILE_NAME, write_compatibility
 from tfrepro.report.terminal import table_text, totals, wrapped
 
 _MAX_DETAILED = 20
 _MAX_STACK_LINES = 12
-
-
-def repeat_command(cell: Cell, project: Project | None = None) -> str:
-    """The command that runs just this cell, in a fresh process."""
-    row = cell.row
-    name = row.key
-    if not row.variant and sum(other.name == row.name for other in row.case.rows) > 1:
-        name += f"/{PLAIN_VARIANT}"
-    words = ["tfrepro", "run", name, "--tf", cell.release.name, "--fresh"]
-    if cell.device is not Device.CPU:
-        words += ["--device", cell.device]
-    return plain(shlex.join([*words, *folder_options(project)]))
-
-
-def folder_options(project: Project | None) -> list[str]:
-    options = []
-    if project and project.folder.resolve() != DEFAULT_CASES.resolve():
-        options += ["--cases", str(project.folder)]
-    if project and project.results.folder != results_beside(project.folder):
-        options += ["--results", str(project.results.folder)]
-    return options
 
 
 def explanation(outcome: Outcome, project: Project, width: int = 80) -> str:
