@@ -1,19 +1,25 @@
 from argparse import Namespace
 
-from tfrepro.matrix.project import Project
-from tfrepro.matrix.table import Table
+from tfrepro.judge.messages import plain
 from tfrepro.report.document import as_json, table_document
 from tfrepro.report.markdown import write_compatibility
+from tfrepro.report.published import PACKAGE, read_project, uses_published
 from tfrepro.report.terminal import table_text, terminal_width, totals, wants_colour
 
 
 def main(args: Namespace) -> int:
-    project = Project(args.cases, args.results)
-    table = Table.read(project.rows(), project.results, project.shelf)
+    project, table = read_project(args.cases, args.results)
     if args.json:
         print(as_json(table_document(table)))
-        return 0
-    if project.results.folder.is_dir():
-        write_compatibility(project, table)
-    print(table_text(table, terminal_width(), wants_colour()), totals(table.cells), sep="\n")
+    elif args.out:
+        # Imported here, since the templates and the highlighter are slow to load.
+        from tfrepro.report.site.folder import write_site
+        from tfrepro.report.site.pages import site_files
+
+        write_site(args.out, site_files(table, project.shelf), keep_out=[project.folder, PACKAGE])
+        print(plain(f"{totals(table.cells)}\nOpen {args.out / 'index.html'}"))
+    else:
+        if not uses_published(args.cases) and project.results.folder.is_dir():
+            write_compatibility(project, table)
+        print(table_text(table, terminal_width(), wants_colour()), totals(table.cells), sep="\n")
     return 0

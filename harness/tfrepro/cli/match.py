@@ -1,0 +1,45 @@
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from tfrepro.errors import InputError
+from tfrepro.files import MIB, read_bytes
+from tfrepro.report.advice import match_document, match_text
+from tfrepro.report.document import as_json
+from tfrepro.report.match import find_matches, known_errors
+from tfrepro.report.published import read_project
+from tfrepro.report.standing import standings
+from tfrepro.report.terminal import terminal_width
+
+MAX_BYTES = 4 * MIB
+
+
+def main(args: Namespace) -> int:
+    text = _pasted(args.file)
+    _, table = read_project(args.cases, args.results)
+    matches = find_matches(known_errors(standings(table)), text)
+    if args.json:
+        print(as_json(match_document(matches)))
+    elif matches:
+        print(match_text(matches, terminal_width()))
+    else:
+        print(f"No known case fits this error ({len(table.lines)} compared).")
+    return 0
+
+
+def _pasted(file: str) -> str:
+    if file != "-":
+        data = read_bytes(Path(file), MAX_BYTES)
+    else:
+        file = "standard input"
+        if sys.stdin.isatty():
+            print("Paste the error, then press Ctrl-D (Ctrl-Z on Windows).", file=sys.stderr)
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{file}: is larger than the limit of {MAX_BYTES // MIB} MiB.")
+    if not data.strip():
+        raise InputError(f"{file}: is empty. Give it the error as it was printed.")
+    if b"\0" in data[:16]:
+        raise InputError(f"{file}: is not UTF-8 text. Save it as UTF-8.")
+    # A log may hold stray bytes, and they cannot be part of a known message.
+    return data.decode("utf-8-sig", errors="replace")

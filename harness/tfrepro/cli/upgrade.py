@@ -1,0 +1,33 @@
+import sys
+from argparse import Namespace
+
+from tfrepro.judge.messages import plain
+from tfrepro.releases import one_release
+from tfrepro.report.advice import upgrade_document, upgrade_text
+from tfrepro.report.document import as_json
+from tfrepro.report.published import read_project
+from tfrepro.report.sources import find_uses
+from tfrepro.report.standing import standings
+from tfrepro.report.terminal import terminal_width
+from tfrepro.report.upgrade import impacts
+
+
+def main(args: Namespace) -> int:
+    start, target = one_release(args.start), one_release(args.target)
+    uses = find_uses(args.paths, _notice)
+    _, table = read_project(args.cases, args.results)
+    found = impacts(standings(table), start, target, uses)
+    if args.paths and not any(impact.uses for impact in found):
+        _notice("no case that this upgrade affects uses the same APIs as your code.")
+    for release in dict.fromkeys([start, target]):
+        if release.label == release.name and not release.moves:
+            _notice(f"where {release} has no result, the newest patch of its minor stands for it.")
+    if args.json:
+        print(as_json(upgrade_document(found)))
+    else:
+        print(upgrade_text(found, start, target, terminal_width()))
+    return 0
+
+
+def _notice(text: str) -> None:
+    print(f"tfrepro: {plain(text)}", file=sys.stderr)
