@@ -1,50 +1,85 @@
 """The matrix and the project's checks. `nox --list` names the sessions."""
 
+import ctypes
 import importlib.util
 import json
+import re
 import shutil
 import sys
 import tempfile
 import tomllib
+from collections import Counter
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import nox
 
 ROOT = Path(__file__).resolve().parent
-sys.path.append(str(ROOT / "harness"))
+sys.path.insert(0, str(ROOT / "harness"))
 
-# It needs only the standard library, so nox need not have the harness installed.
-from tfrepro.releases import REPORTED, Spec, catalogue  # noqa: E402
+# These need only the standard library, so nox need not have the harness installed.
+from tfrepro.host import missing_device  # noqa: E402
+from tfrepro.releases import NIGHTLY, REPORTED, TODAY, catalogue, one_release  # noqa: E402
 
-sys.path.pop()
+del sys.path[0]
 
 nox.options.default_venv_backend = "none"
 
 MINORS = [release.label for release in catalogue().default]
 
-# What a run that served several sessions found: for each column, its cells, or None if it broke.
-_finished: dict[tuple[str, str], list[dict[str, Any]] | None] = {}
+_STOPS_EARLY = re.compile(r"-[lqsv]*x|--exitfirst|--maxfail")
+# What a run that served several sessions found: for each column, what is wrong with it, if any.
+_finished: dict[tuple[str, str], str] = {}
+
+# The scheduled workflow makes one job of each session with this tag.
+column = nox.session(default=False, tags=["matrix"])
+each_minor = nox.parametrize("tf", MINORS, ids=MINORS)
 
 
-@nox.session(default=False)
-@nox.parametrize("tf", MINORS, ids=MINORS)
+@column
+@each_minor
 def cpu(session: nox.Session, tf: str) -> None:
     """Run every case on one TensorFlow release. Arguments after -- go to pytest."""
     _matrix(session, "cpu", tf)
 
 
-@nox.session(default=False)
+@column
+@each_minor
+def gpu(session: nox.Session, tf: str) -> None:
+    """The same on this machine's GPU. Skipped if it has none."""
+    _matrix(session, "gpu", tf)
+
+
+@column
+@each_minor
+def tpu(session: nox.Session, tf: str) -> None:
+    """The same on this machine's TPU. Skipped if it has none."""
+    _matrix(session, "tpu", tf)
+
+
+@column
 def reported(session: nox.Session) -> None:
     """Run the cases that were reported before 2.3 on those releases. `-s cpu` includes this."""
     _pytest_cases(session, "cpu", REPORTED)
 
 
+@column
+def today(session: nox.Session) -> None:
+    """Run every case on the newest release with today's dependencies, such as a new Keras."""
+    _pytest_cases(session, "cpu", TODAY)
+
+
+@column
+def nightly(session: nox.Session) -> None:
+    """Run every case on the newest nightly build."""
+    _pytest_cases(session, "cpu", NIGHTLY)
+
+
 @nox.session(default=False)
 def report(session: nox.Session) -> None:
-    """Print the recorded table."""
-    session.run(_python(session), "-m", "tfrepro", "report", *session.posargs)
+    """Write the site into site/. Arguments go to `tfrepro report` instead."""
+    arguments = session.posargs or ["--out", "site"]
+    session.run(_python(session), "-m", "tfrepro", "report", *arguments)
 
 
 @nox.session
@@ -80,17 +115,30 @@ def _matrix(session: nox.Session, device: str, tf: str) -> None:
 
     One run builds and imports the next release while this one's cells run, and prints one table.
     """
+    if reason := _missing_device(session, device):
+        session.skip(reason)
     if (device, tf) not in _finished:
         columns = [tf, *_queued_columns(session, device)]
-        if len(columns) == 1:
-            _pytest_cases(session, device, tf)
+        is_full = device == "cpu" and set(columns) >= set(MINORS)
+        # A run that stops at a failure would leave the other columns half done.
+        if len(columns) == 1 or any(map(_STOPS_EARLY.match, session.posargs)):
+            _pytest_cases(session, device, f"{tf},{REPORTED}" if is_full else tf)
             return
-        _finished.update(_run_together(session, device, columns))
-    cells = _finished[device, tf]
-    if cells is None:
-        session.error("pytest did not finish this column: see above")
-    if wrong := sum(cell["unexpected"] or cell["verdict"] == "error" for cell in cells):
-        session.error(f"{wrong} cells are unexpected or errors: see above")
+        problems = _run_together(session, device, columns, with_reported=is_full)
+        _finished.update({(device, each): problems.get(each, "") for each in columns})
+    if problem := _finished[device, tf]:
+        session.error(f"{problem}: see above")
+
+
+def _missing_device(session: nox.Session, device: str) -> str:
+    if device != "gpu" or importlib.util.find_spec("pynvml"):
+        return missing_device(device)
+    # Only the harness can ask the driver, and it is not worth installing where there is none.
+    try:
+        ctypes.CDLL("libnvidia-ml.so.1")
+    except OSError:
+        return "no GPU: NVIDIA's driver is not installed"
+    return str(json.loads(_output(session, "-m", "tfrepro", "devices", "--json"))["gpu"]["reason"])
 
 
 def _queued_columns(session: nox.Session, device: str) -> list[str]:
@@ -104,10 +152,10 @@ def _queued_columns(session: nox.Session, device: str) -> list[str]:
 
 
 def _run_together(
-    session: nox.Session, device: str, columns: list[str]
-) -> dict[tuple[str, str], list[dict[str, Any]] | None]:
-    is_full = device == "cpu" and set(columns) >= set(MINORS)
-    spec = ",".join([*columns, REPORTED] if is_full else columns)
+    session: nox.Session, device: str, columns: list[str], *, with_reported: bool
+) -> dict[str, str]:
+    """What is wrong, for each column with a problem."""
+    spec = ",".join([*columns, REPORTED] if with_reported else columns)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cells.json")
         try:
@@ -115,16 +163,17 @@ def _run_together(
         except nox.command.CommandFailed:
             cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
         else:
-            return {(device, column): [] for column in columns}
-    if not any(cell["unexpected"] or cell["verdict"] == "error" for cell in cells):
-        cells = []
+            return {}
+    labels = {one_release(each).name: each for each in columns}
     # The older releases of a full run count with its first column.
-    labels = {Spec.parse(column).select()[0].name: column for column in columns}
-    return {
-        (device, column): [c for c in cells if labels.get(c["column"], columns[0]) == column]
-        or None
-        for column in columns
-    }
+    wrong = Counter(
+        labels.get(cell["column"], columns[0])
+        for cell in cells
+        if cell["unexpected"] or cell["verdict"] == "error"
+    )
+    if not wrong:
+        return dict.fromkeys(columns, "pytest failed, and not because of a cell")
+    return {each: f"{count} of its cells unexpected or in error" for each, count in wrong.items()}
 
 
 def _pytest_cases(session: nox.Session, device: str, spec: str, *options: str) -> None:
