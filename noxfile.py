@@ -27,6 +27,7 @@ nox.options.default_venv_backend = "none"
 
 MINORS = [release.label for release in catalogue().default]
 
+_NOTHING_COLLECTED = 5
 _STOPS_EARLY = re.compile(r"-[lqsv]*x|--exitfirst|--maxfail")
 # What a run that served several sessions found: for each column, what is wrong with it, if any.
 _finished: dict[tuple[str, str], str] = {}
@@ -60,7 +61,7 @@ def tpu(session: nox.Session, tf: str) -> None:
 @column
 def reported(session: nox.Session) -> None:
     """Run the cases that were reported before 2.3 on those releases. `-s cpu` includes this."""
-    _pytest_cases(session, "cpu", REPORTED)
+    _pytest_cases(session, "cpu", REPORTED, may_be_empty=True)
 
 
 @column
@@ -176,10 +177,13 @@ def _run_together(
     return {each: f"{count} of its cells unexpected or in error" for each, count in wrong.items()}
 
 
-def _pytest_cases(session: nox.Session, device: str, spec: str, *options: str) -> None:
+def _pytest_cases(
+    session: nox.Session, device: str, spec: str, *options: str, may_be_empty: bool = False
+) -> None:
     # No -n: the scheduler uses every core by itself.
     arguments = ["cases", "-q", f"--tf={spec}", f"--tf-device={device}", *options]
-    session.run(_python(session), "-m", "pytest", *arguments, *session.posargs)
+    fine = [0, _NOTHING_COLLECTED] if may_be_empty else [0]
+    session.run(_python(session), "-m", "pytest", *arguments, *session.posargs, success_codes=fine)
 
 
 def _conda_tool(session: nox.Session, name: str) -> str:
