@@ -7,7 +7,6 @@ import re
 import shutil
 import sys
 import tempfile
-import tomllib
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -91,8 +90,7 @@ def lint(session: nox.Session) -> None:
     session.run(python, "-m", "ruff", "format", "--check")
     session.run(python, "-m", "mypy")
     programs = Path(python).parent
-    if "importlinter" in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]:
-        session.run(programs / "lint-imports", "--no-cache")
+    session.run(programs / "lint-imports", "--no-cache")
     session.run(programs / "zizmor", "--offline", "--quiet", "--strict-collection", ".github")
     shellcheck = _conda_tool(session, "shellcheck")
     session.run(shellcheck, ".ci/run")
