@@ -126,7 +126,9 @@ def _matrix(session: nox.Session, device: str, tf: str) -> None:
         problems = _run_together(session, device, columns, with_reported=is_full)
         _finished.update({(device, each): problems.get(each, "") for each in columns})
     if problem := _finished[device, tf]:
-        session.error(f"{problem}: see above")
+        session.warn(f"{problem}: see above")
+        # So that it has "failed", as it would alone. session.error would call it "aborted".
+        raise nox.command.CommandFailed(problem)
 
 
 def _missing_device(session: nox.Session, device: str) -> str:

@@ -39,7 +39,6 @@ def test_shards_run_apart_and_a_failed_one_loses_only_its_column(workspace, trac
     workspace.case("demo", CHECK, main=BREAKS_IN_2_17)
     remote = Remote(workspace)
     run = Player("matrix.yml", remote, tracker.env, DAILY)
-    # The index lists no Linux wheel, which is nothing new.
     run.play("watch", "plan")
     run.play("shard", only={"cpu-2.16", "cpu-2.17", "cpu-nightly"})
     run.play("publish", "deploy")
@@ -105,6 +104,7 @@ def test_the_watch_brings_back_the_newest_minor_and_runs_it(workspace, index):
     assert (results["watch"], results["cpu-2.17"]) == ("success", "success"), run.log
     assert "1 passed" in run.log
     assert "cpu-2.16" not in results
+    assert remote.subjects() == ["Refresh the TensorFlow releases and locks", "Start"]
     git(workspace.folder, "pull", "origin", "main")
     assert json.loads(release_list.read_text()) == complete
     assert all(lock.is_file() for lock in locks)

@@ -5,6 +5,7 @@ with the harness and its release list.
 """
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,6 +43,9 @@ def _versions(release_list: str) -> list[str]:
 
 
 def _tfrepro(*arguments: str | Path, quiet: bool = False) -> None:
-    printed = run_command(f"tfrepro {arguments[0]}", [sys.executable, "-m", "tfrepro", *arguments])
+    # Resolving may run a source package's own code, which has no use for the token.
+    env = {name: value for name, value in os.environ.items() if name != "GITHUB_TOKEN"}
+    command = [sys.executable, "-m", "tfrepro", *arguments]
+    printed = run_command(f"tfrepro {arguments[0]}", command, env=env)
     if not quiet:
         print(printed, end="")
