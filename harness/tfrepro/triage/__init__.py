@@ -1,0 +1,1 @@
+"""From a report as found to a script, its releases and a case."""
