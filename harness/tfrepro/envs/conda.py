@@ -7,29 +7,25 @@ interrupted.
 import asyncio
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from tfrepro.envs.index import installer_environment
+from tfrepro.envs.lock import Archive
 from tfrepro.envs.store import Store
 from tfrepro.processes import run_command
 
 
-def install_from_conda(specs: Sequence[str], prefix: Path, store: Store) -> None:
-    channel = os.environ.get("TFREPRO_CONDA_CHANNEL", "conda-forge")
-    with store.download_cache() as cache:
-        run_command(
-            f"Installing {' '.join(specs)} from conda-forge",
-            [sys.executable, "-P", "-m", __name__, channel, prefix, cache / "conda", *specs],
-            env=installer_environment() | {"PYTHONPATH": os.pathsep.join(sys.path[1:])},
-        )
+def unpack_archive(archive: Archive, folder: Path) -> None:
+    """Without its dependencies: conda's C++ runtime would hide the system's from TensorFlow."""
+    _rattler(archive.name, "unpack", archive.filename, archive.sha256, folder)
 
 
 def conda_tool(spec: str, program: str, store: Store) -> Path:
     """The path of `program`, from a package that is installed once and kept."""
 
     def build(prefix: Path) -> dict[str, str]:
-        install_from_conda([spec], prefix, store)
+        with store.download_cache() as cache:
+            _rattler(spec, "install", prefix, cache / "conda", spec)
         return {"title": spec}
 
     for _ in range(2):
@@ -38,6 +34,25 @@ def conda_tool(spec: str, program: str, store: Store) -> Path:
                 break
             entry.condemn()
     return path
+
+
+def _rattler(title: str, action: str, *arguments: str | Path) -> None:
+    channel = os.environ.get("TFREPRO_CONDA_CHANNEL", "conda-forge")
+    run_command(
+        f"Installing {title} from conda-forge",
+        [sys.executable, "-P", "-m", __name__, action, channel, *arguments],
+        env=installer_environment() | {"PYTHONPATH": os.pathsep.join(sys.path[1:])},
+    )
+
+
+async def _unpack(channel: str, filename: str, sha256: str, folder: str) -> None:
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
+    url = f"{rattler.Channel(channel).base_url}linux-64/{filename}"
+    found, _ = await download_and_extract(rattler.Client.default_client(), url, Path(folder))
+    if found.hex() != sha256:
+        raise ValueError(f"{filename} does not have the hash that its lock names.")
 
 
 async def _install(channel: str, prefix: str, cache: str, *specs: str) -> None:
@@ -54,7 +69,7 @@ async def _install(channel: str, prefix: str, cache: str, *specs: str) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(_install(*sys.argv[1:]))
+        asyncio.run((_unpack if sys.argv[1] == "unpack" else _install)(*sys.argv[2:]))
     except Exception as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(1)

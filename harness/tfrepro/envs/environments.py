@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfrepro.envs.conda import unpack_archive
 from tfrepro.envs.index import uv
 from tfrepro.envs.interpreters import find_python
-from tfrepro.envs.lock import Build, Lock, Package, Pin, Request
-from tfrepro.envs.resolve import resolve_base, resolve_extras
+from tfrepro.envs.lock import Archive, Build, Lock, Package, Pin, Request
+from tfrepro.envs.resolve import other_sources, resolve_base, resolve_extras
 from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.source_builds import compile_package
 from tfrepro.envs.store import Entry, Store
@@ -21,7 +22,8 @@ from tfrepro.sizes import GB, MB
 Announce = Callable[[str], contextlib.AbstractContextManager[object]]
 """Tells the user about a slow piece of work for as long as it lasts."""
 
-_ESTIMATED_SIZE = {Build.CPU: 1500 * MB, Build.CUDA: 2 * GB}
+_ESTIMATED_SIZE = {Build.CPU: 1500 * MB, Build.CUDA: 2 * GB, Build.GPU: 6 * GB, Build.TPU: 2 * GB}
+_ARCHIVE_SIZE = 1500 * MB
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,20 @@ class Environment:
     tensorflow: str
     base: Entry
     layers: tuple[Entry, ...] = ()
+    libraries: tuple[Entry, ...] = ()
+    """Unpacked conda packages, which releases with the same CUDA share."""
 
     @property
     def python(self) -> Path:
         return self.base.path / "bin" / "python"
 
     @property
+    def site_packages(self) -> Path:
+        return self.base.path / "lib" / f"python{self.request.release.python}" / "site-packages"
+
+    @property
     def entries(self) -> tuple[Entry, ...]:
-        return (*self.layers, self.base)
+        return (*self.layers, self.base, *self.libraries)
 
 
 class Environments:
@@ -53,7 +61,7 @@ class Environments:
     ) -> None:
         self.store = store
         self.shelf = LockShelf([*lock_folders, store.root / "locks"])
-        self._announce = announce
+        self.announce = announce
         self._resolving: defaultdict[Request, threading.Lock] = defaultdict(threading.Lock)
         self._current: set[Request] = set()
 
@@ -64,7 +72,7 @@ class Environments:
             known = self.shelf.find(request)
             if known and (request in self._current or not may_have_moved(request, known)):
                 return known
-            with self._announce(f"resolving {request}"):
+            with self.announce(f"resolving {request}"):
                 if base is None:
                     lock = resolve_base(request, self.store)
                 else:
@@ -76,6 +84,11 @@ class Environments:
             self._current.add(request)
             return lock
 
+    def room_for(self, requests: Iterable[Request]) -> int:
+        """How many of these can be held at once within the store's cap, with their extras."""
+        largest = max((_ESTIMATED_SIZE[request.build] for request in requests), default=0)
+        return max(1, self.store.cap // (largest + _ESTIMATED_SIZE[Build.CPU]))
+
     @contextlib.contextmanager
     def use(self, request: Request) -> Iterator[Environment]:
         """Hold the environment, building what is missing.
@@ -86,8 +99,10 @@ class Environments:
         if lock.unavailable:
             raise UnavailableError(lock.unavailable)
         with contextlib.ExitStack() as held:
+            # These first, so that making room for the base does not evict them.
+            libraries = tuple(held.enter_context(self._use_archive(a)) for a in base_lock.archives)
             base = held.enter_context(self._use_base(request.base, base_lock))
-            environment = Environment(request, base_lock.tensorflow.version, base)
+            environment = Environment(request, base_lock.tensorflow.version, base, (), libraries)
             compiled = {p.name: p for p in request.packages if p.from_source}
             layers = [
                 held.enter_context(self._use_compiled(package, lock.pins[name], environment))
@@ -102,12 +117,13 @@ class Environments:
     @contextlib.contextmanager
     def _use_base(self, request: Request, lock: Lock) -> Iterator[Entry]:
         def build(folder: Path) -> dict[str, str]:
-            with self._announce(f"building {request}"):
+            with self.announce(f"building {request}"):
                 python = find_python(lock.python, self.store)
                 with self.store.download_cache() as cache:
                     doing = f"Building {request}"
                     uv(doing, "venv", "--python", python, folder, cache=cache / "uv")
-                self._install(doing, lock.pins.values(), "--python", folder / "bin" / "python")
+                target = f"--python={folder}/bin/python"
+                self._install(doing, lock.pins.values(), target, *other_sources(request))
             return {
                 "title": str(request),
                 "tensorflow": request.release.name,
@@ -119,8 +135,18 @@ class Environments:
         if known.facts() and not (known.path / "bin" / "python").exists():
             # The machine's interpreter has been removed since.
             known.condemn()
-        with self.store.use("envs", name, build, _ESTIMATED_SIZE[request.build]) as entry:
+        size = _ESTIMATED_SIZE[request.build] - _ARCHIVE_SIZE * len(lock.archives)
+        with self.store.use("envs", name, build, size) as entry:
             yield entry
+
+    def _use_archive(self, archive: Archive) -> contextlib.AbstractContextManager[Entry]:
+        def build(folder: Path) -> dict[str, str]:
+            with self.announce(f"unpacking {archive.name}"):
+                unpack_archive(archive, folder)
+            return {"title": archive.name}
+
+        name = f"{archive.name}-{archive.sha256[:8]}"
+        return self.store.use("libraries", name, build, _ARCHIVE_SIZE)
 
     def _use_extras(
         self, pins: Sequence[Pin], environment: Environment
@@ -128,7 +154,7 @@ class Environments:
         request = environment.request
 
         def build(folder: Path) -> dict[str, str]:
-            with self._announce(f"building {request}"):
+            with self.announce(f"building {request}"):
                 options: list[str | Path] = ["--python", environment.python, "--target", folder]
                 self._install(f"Building {request}", pins, *options, "--only-binary=:all:")
             return {"title": ", ".join(f"{pin.name} {pin.version}" for pin in pins)}
@@ -143,7 +169,7 @@ class Environments:
         title = f"{pin.name} {pin.version} for {environment.request.base}"
 
         def build(folder: Path) -> dict[str, str]:
-            with self._announce(f"compiling {title}"):
+            with self.announce(f"compiling {title}"):
                 failure = compile_package(package, pin, environment.python, folder, self.store)
             return {"title": title, "failure": failure}
 

@@ -2,6 +2,7 @@
 
 import configparser
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,7 +25,13 @@ _FROM_PIP = {
     "client-cert": ["SSL_CLIENT_CERT"],
     "proxy": ["HTTPS_PROXY", "HTTP_PROXY"],
 }
-# Any other UV_ variable (a constraint, a link mode, a Python) would change what gets installed.
+# A package's setup.py must not see the user's tokens, and any other UV_ variable (a constraint,
+# a link mode, a Python) would change what gets installed.
+_SYSTEM_VARIABLES = re.compile(
+    r"PATH|HOME|USER|LOGNAME|LANG|TMPDIR|NETRC|LD_LIBRARY_PATH|DBUS_SESSION_BUS_ADDRESS"
+    r"|(?:LC|XDG|SSL|RATTLER|CONDA_OVERRIDE|CCACHE|CMAKE)_\w+|\w+_CA_BUNDLE"
+    r"|(?i:(?:https?|all|no)_proxy)|CC|CXX|(?:C|CXX|CPP|LD)FLAGS|CPATH|LIBRARY_PATH"
+)
 _NETWORK_VARIABLES = (
     "UV_CONCURRENT_",
     "UV_CONFIG_FILE",
@@ -66,18 +73,21 @@ def pip_settings() -> dict[str, str]:
 
 
 def installer_environment() -> dict[str, str]:
-    """Our environment, plus pip's settings wherever uv's own variables say nothing."""
+    """What installers need of our environment, plus pip's settings where uv's say nothing."""
     env = {
         name: value
         for name, value in os.environ.items()
-        if name.startswith(_NETWORK_VARIABLES)
-        or not name.startswith(("UV_", "PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"))
+        if name.startswith(_NETWORK_VARIABLES) or _SYSTEM_VARIABLES.fullmatch(name)
     }
     if "UV_DEFAULT_INDEX" in env:
         env["UV_INDEX_URL"] = env.pop("UV_DEFAULT_INDEX")
     for name, value in pip_settings().items():
         if name == "find-links":
-            value = ",".join(link for link in value.split() if _is_reachable(link))
+            # pip passes over a folder that does not exist; uv would fail.
+            links = map(_located, value.split())
+            value = ",".join(link for link in links if "://" in link or Path(link).exists())
+        elif name.endswith("cert"):
+            value = _located(value)
         elif name.endswith("timeout"):
             value = value.partition(".")[0]
         for variable in _FROM_PIP.get(name, []):
@@ -91,9 +101,9 @@ def installer_environment() -> dict[str, str]:
     return env
 
 
-def _is_reachable(link: str) -> bool:
-    """pip passes over a folder that does not exist; uv would fail."""
-    return "://" in link or Path(link).exists()
+def _located(link: str) -> str:
+    """uv runs in another folder, and does not expand a tilde."""
+    return link if "://" in link else os.path.abspath(os.path.expanduser(link))
 
 
 def uv(

@@ -20,6 +20,7 @@ TENSORFLOW_DISTRIBUTIONS = (
     "tf-nightly-cpu",
 )
 _PIN = re.compile(r"([a-z0-9-]+)==([\w.+!]+)((?: --hash=sha256:[0-9a-f]{64})+)(  # source)?")
+_ARCHIVE = re.compile(r"# conda: (\w[\w.+-]*) sha256:([0-9a-f]{64})")
 
 
 class Build(StrEnum):
@@ -28,6 +29,9 @@ class Build(StrEnum):
     CPU = "cpu"
     CUDA = "cuda"
     """The GPU build without CUDA's libraries: enough to see its kernels."""
+    GPU = "gpu"
+    """The GPU build with the CUDA libraries that it needs."""
+    TPU = "tpu"
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,21 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Archive:
+    """A conda package of shared libraries, which is unpacked as it is."""
+
+    filename: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.filename.rpartition("-")[0]
+
+    def __str__(self) -> str:
+        return f"# conda: {self.filename} sha256:{self.sha256}"
+
+
+@dataclass(frozen=True)
 class Lock:
     """Exact packages. As text it is a requirements file that pip can install."""
 
@@ -95,6 +114,7 @@ class Lock:
     """`as_of` is the day of resolving, so a later day may give another answer."""
     unavailable: str = ""
     """Why there are no pins."""
+    archives: tuple[Archive, ...] = ()
 
     @cached_property
     def versions(self) -> dict[str, str]:
@@ -102,7 +122,7 @@ class Lock:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.python, self.versions)
+        return digest(self.python, self.versions, *map(str, self.archives))
 
     @property
     def tensorflow(self) -> Pin:
@@ -114,18 +134,22 @@ class Lock:
             "as-of": self.as_of,
             "provisional": "yes" if self.provisional else "",
             "unavailable": self.unavailable,
-            "packages": str(len(self.pins)),
+            "packages": str(len(self.pins) + len(self.archives)),
         }
         lines = [f"# {name}: {value}" for name, value in header.items() if value]
-        return "\n".join([*lines, *(str(self.pins[name]) for name in sorted(self.pins))]) + "\n"
+        packages = [*self.archives, *(self.pins[name] for name in sorted(self.pins))]
+        return "\n".join([*lines, *map(str, packages)]) + "\n"
 
 
 def read_lock(path: Path) -> Lock:
     remedy = "Restore the file, or delete it to have it resolved again."
     header: dict[str, str] = {}
     pins: dict[str, Pin] = {}
+    archives: list[Archive] = []
     for number, line in enumerate(read_text(path, 4 * MIB).splitlines(), 1):
-        if line.startswith("# "):
+        if match := _ARCHIVE.fullmatch(line):
+            archives.append(Archive(match[1], match[2]))
+        elif line.startswith("# "):
             name, _, value = line[2:].partition(": ")
             header[name] = value
         elif match := _PIN.fullmatch(line):
@@ -133,7 +157,8 @@ def read_lock(path: Path) -> Lock:
             pins[match[1]] = Pin(match[1], match[2], hashes, bool(match[4]))
         elif line:
             raise InputError(f"{path}:{number}: the lock is damaged. {remedy}")
-    if not {"python", "as-of"} <= header.keys() or header.get("packages") != str(len(pins)):
+    count = str(len(pins) + len(archives))
+    if not {"python", "as-of"} <= header.keys() or header.get("packages") != count:
         raise InputError(f"{path}: the lock is incomplete. {remedy}")
     provisional, unavailable = "provisional" in header, header.get("unavailable", "")
-    return Lock(header["python"], header["as-of"], pins, provisional, unavailable)
+    return Lock(header["python"], header["as-of"], pins, provisional, unavailable, tuple(archives))

@@ -5,17 +5,17 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
-import requests
 from packaging.version import InvalidVersion, Version
-from pypi_simple import PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
 
-from tfrepro.envs.index import installer_environment
+from tfrepro.envs.listing import NotListedError, project_files
 from tfrepro.envs.lock import Build, Request, read_lock
-from tfrepro.envs.resolve import resolve_base
+from tfrepro.envs.resolve import has_no_solution, resolve_base
 from tfrepro.envs.shelf import COMMITTED_LOCKS
 from tfrepro.envs.store import Store
+from tfrepro.envs.tpu import TPU_BUILDS, tpu_builds
 from tfrepro.errors import HarnessError
 from tfrepro.files import write_text
+from tfrepro.processes import CommandError
 from tfrepro.releases import RELEASE_LIST, catalogue
 
 # From each minor on, the Python that it and its packages of the time all have wheels for.
@@ -33,10 +33,21 @@ def refresh(store: Store) -> list[str]:
     lines = [json.dumps(entries[version]) for version in sorted(entries, key=Version)]
     write_text(RELEASE_LIST, '{"releases": [\n  ' + ",\n  ".join(lines) + "\n]}\n")
     catalogue.cache_clear()
-    requests_ = [Request(release, Build.CPU) for release in catalogue().default]
+    requests_ = [Request(r, build) for build in (Build.CPU, Build.GPU) for r in catalogue().default]
     with ThreadPoolExecutor(4) as pool:
         locked = list(pool.map(lambda request: _lock(request, store), requests_))
-    return [*(f"added {version}" for version in added), *filter(None, locked)]
+    return [*(f"added {version}" for version in added), *filter(None, locked), *_add_tpu_builds()]
+
+
+def _add_tpu_builds() -> list[str]:
+    try:
+        published = {str(version) for version in _linux_wheels("tensorflow-tpu")}
+    except NotListedError:
+        return []
+    known = tpu_builds()
+    write_text(TPU_BUILDS, json.dumps(sorted(known | published, key=Version)) + "\n")
+    tpu_builds.cache_clear()
+    return [f"added {version} (tpu)" for version in sorted(published - known, key=Version)]
 
 
 def _lock(request: Request, store: Store) -> str:
@@ -44,7 +55,13 @@ def _lock(request: Request, store: Store) -> str:
     known = read_lock(path) if path.exists() else None
     if known and not known.provisional:
         return ""
-    lock = resolve_base(request, store)
+    try:
+        lock = resolve_base(request, store)
+    except CommandError as error:
+        # Two releases have had an extra that cannot be installed. That must not hold up the CPU.
+        if request.build is Build.GPU and has_no_solution(error.output, request):
+            return f"could not lock {request}: its CUDA packages do not resolve"
+        raise
     if known and lock.provisional and lock.digest == known.digest:
         return ""
     write_text(path, str(lock))
@@ -69,19 +86,8 @@ def _published() -> dict[str, dict[str, object]]:
 
 def _linux_wheels(project: str) -> dict[Version, dict[int, date]]:
     """For each final release from 2.0: the day on which each Python's wheel was uploaded."""
-    env = installer_environment()
-    with requests.Session() as session:
-        session.verify = env.get("SSL_CERT_FILE", True)
-        session.cert = env.get("SSL_CLIENT_CERT")
-        if proxy := env.get("HTTPS_PROXY"):
-            session.proxies = {"http": proxy, "https": proxy}
-        index = PyPISimple(env.get("UV_INDEX_URL", PYPI_SIMPLE_ENDPOINT), session=session)
-        try:
-            files = index.get_project_page(project, timeout=60).packages
-        except (requests.RequestException, NoSuchProjectError) as error:
-            raise HarnessError(f"The index did not list {project}: {error}") from error
     wheels: dict[Version, dict[int, date]] = defaultdict(dict)
-    for file in files:
+    for file in project_files(project):
         name = file.filename
         if file.is_yanked or "-cp3" not in name or "linux" not in name or "x86_64" not in name:
             continue

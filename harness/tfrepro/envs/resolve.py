@@ -8,11 +8,14 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
+from tfrepro.envs.cuda import Toolkit, toolkit
 from tfrepro.envs.index import uv
 from tfrepro.envs.interpreters import find_python
-from tfrepro.envs.lock import TENSORFLOW_DISTRIBUTIONS, Build, Lock, Pin, Request
+from tfrepro.envs.lock import TENSORFLOW_DISTRIBUTIONS, Build, Lock, Package, Pin, Request
 from tfrepro.envs.shelf import utc_today
 from tfrepro.envs.store import Store
+from tfrepro.envs.tpu import libtpu_page, tpu_builds
+from tfrepro.errors import UnavailableError
 from tfrepro.processes import CommandError
 from tfrepro.releases import NIGHTLY, Release, dotted
 
@@ -28,9 +31,14 @@ _INDEX_TROUBLE = re.compile(
 
 def resolve_base(request: Request, store: Store) -> Lock:
     """Lock a release's own packages. Raises HarnessError if the index cannot."""
+    if request.build is Build.TPU and request.release.name not in tpu_builds():
+        raise UnavailableError(f"TensorFlow {request.release} has no TPU build")
     lock = _dated(request.release)
-    pins = _compile(request, store, lock.as_of, [_tensorflow_requirement(request)])
-    return replace(lock, pins=pins)
+    cuda = toolkit(request.release) if request.build is Build.GPU else Toolkit()
+    requirements = [_tensorflow_requirement(request, cuda.extra), *cuda.wheels]
+    options = _of_any_date(Package(wheel).name for wheel in cuda.wheels)
+    pins = _compile(request, store, lock.as_of, requirements, options, excluded=cuda.excluded)
+    return replace(lock, pins=pins, archives=cuda.archives)
 
 
 def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
@@ -47,7 +55,7 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
         # Reading a source package's metadata runs its code, so it must be asked for by name.
         "--only-binary=:all:",
         *(f"--no-binary={name}" for name in from_source),
-        *(f"--exclude-newer-package={name}={_ANY_DATE}" for name in [*pinned, "tf-keras"]),
+        *_of_any_date([*pinned, "tf-keras"]),
     ]
     excluded: list[str] = []
     if request.release.name == NIGHTLY:
@@ -61,7 +69,7 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
         try:
             pins = _compile(request, store, as_of, requirements, options, constraints, excluded)
         except CommandError as error:
-            if not _has_no_solution(error.output, request):
+            if not has_no_solution(error.output, request):
                 raise
             continue
         added = {
@@ -74,25 +82,37 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
     return replace(lock, unavailable=reason)
 
 
+def other_sources(request: Request) -> list[str]:
+    """uv's options for what the index does not have."""
+    page = libtpu_page(request.release) if request.build is Build.TPU else ""
+    return [f"--find-links={page}"] if page else []
+
+
 def _dated(release: Release) -> Lock:
     settled = release.published + SETTLING_TIME
     provisional = release.moves or utc_today() <= settled
     return Lock(release.python, str(utc_today() if provisional else settled), {}, provisional)
 
 
-def _tensorflow_requirement(request: Request) -> str:
+def _of_any_date(names: Iterable[str]) -> list[str]:
+    return [f"--exclude-newer-package={name}=false" for name in names]
+
+
+def _tensorflow_requirement(request: Request, extra: str) -> str:
     release = request.release
     if release.name == NIGHTLY:
         # tf-nightly-cpu is no longer built for Linux.
-        return f"tf-nightly>={dotted(release.number)}.dev0"
+        return f"tf-nightly{extra}>={dotted(release.number)}.dev0"
     if request.build is Build.CPU:
         name = "tensorflow-cpu" if release.has_cpu_build else "tensorflow"
+    elif request.build is Build.TPU:
+        name = "tensorflow-tpu"
     else:
         name = "tensorflow-gpu" if release.minor == (2, 0) else "tensorflow"
-    return f"{name}=={dotted(release.number)}"
+    return f"{name}{extra}=={dotted(release.number)}"
 
 
-def _has_no_solution(output: str, request: Request) -> bool:
+def has_no_solution(output: str, request: Request) -> bool:
     text = " ".join(output.split()).lower()
     undated = {name.replace("_", "-") for name in re.findall(r"(\w+)-\S+ is missing an up", text)}
     return (
@@ -115,6 +135,9 @@ def _compile(
     python = find_python(release.python, store)
     if release.name == NIGHTLY:
         options = [*options, "--prerelease=allow"]
+    if links := other_sources(request):
+        # That page gives no dates.
+        options = [*options, *links, *_of_any_date(["libtpu"])]
     with tempfile.TemporaryDirectory() as folder, store.download_cache() as cache:
         Path(folder, "constraints.txt").write_text("\n".join(constraints))
         Path(folder, "excludes.txt").write_text("\n".join(excluded))

@@ -45,7 +45,10 @@ def compile_package(package: Package, pin: Pin, python: Path, target: Path, stor
             "MAKEFLAGS": f"-j{core_count()}",
             # Messages are recorded, so they must not depend on the user's language.
             "LC_ALL": "C",
+            # A setup.py imports TensorFlow, which must leave devices and the network alone.
             "NO_GCE_CHECK": "true",
+            "CUDA_VISIBLE_DEVICES": "-1",
+            "TPU_LOAD_LIBRARY": "0",
         }
         try:
             uv(

@@ -20,9 +20,12 @@ from tfrepro.files import digest, write_text
 from tfrepro.sizes import GB, parse_size
 
 DEFAULT_CAP = 30 * GB
-# Evicted in this order. Compiled packages take minutes to make, and tools are never evicted:
+# Bytecode and the indexes' pages are not in the tally.
+_TALLY_IS_TRUSTED_UP_TO = 0.9
+# What takes minutes to compile is evicted last, and tools are never evicted:
 # environments point into them without holding them.
-EVICTABLE_KINDS = ("envs", "extras", "compiled")
+_SLOW_KINDS = ("compiled", "kernels")
+EVICTABLE_KINDS = ("envs", "extras", "libraries", *_SLOW_KINDS)
 KINDS = (*EVICTABLE_KINDS, "tools")
 # Bytecode comes later than the receipt, and no script reads C headers.
 _NOT_INVENTORIED = {"__pycache__", "include"}
@@ -80,7 +83,10 @@ class Store:
         """Hold an entry, first calling `build(folder)` if it is missing. `size` is an estimate."""
         entry = Entry(self.root / kind / name)
         if entry.beside(".damaged").exists():
-            self._discard_damaged(entry)
+            with _locked(entry.beside(".build"), fcntl.LOCK_EX):
+                # Whoever had the lock before may have rebuilt it.
+                if entry.beside(".damaged").exists():
+                    self._discard_damaged(entry)
         with _locked(entry.beside(".use"), fcntl.LOCK_SH):
             if not entry.facts():
                 with _locked(entry.beside(".build"), fcntl.LOCK_EX):
@@ -105,29 +111,30 @@ class Store:
 
     def shrink_to(self, target: int) -> list[Entry]:
         """Evict what nobody holds until the store fits `target` bytes. Returns what went."""
+        return self._shrink_to(target)[0]
+
+    def _shrink_to(self, target: int) -> tuple[list[Entry], int]:
+        """What went, and the bytes that are left."""
+        if (used := self.disk_usage()) > target and self._empty_cache():
+            used = self.disk_usage()
         evicted = []
         candidates = [entry for entry in self.entries() if entry.kind in EVICTABLE_KINDS]
-        for entry in sorted(candidates, key=lambda entry: entry.kind == "compiled"):
-            if self._fits(target):
+        for entry in sorted(candidates, key=lambda entry: entry.kind in _SLOW_KINDS):
+            if used <= target:
                 break
+            # Files that another entry links to stay on the disk.
+            own = (stat for _, stat in _walk(str(entry.path)) if stat.st_nlink == 1)
+            freed = sum(stat.st_blocks * 512 for stat in own)
             if self._remove_if_unused(entry):
                 evicted.append(entry)
-        else:
-            self._fits(target)
-        return evicted
-
-    def _fits(self, target: int) -> bool:
-        """Whether the store fits, if need be without its download cache."""
-        if self.disk_usage() <= target:
-            return True
-        self._empty_cache()
-        return self.disk_usage() <= target
+                used -= freed
+        return evicted, used
 
     def _build(self, entry: Entry, build: Callable[[Path], dict[str, str]], size: int) -> None:
         _remove(entry)
         try:
             self._reserved[entry.path] = size
-            self._make_room()
+            self._make_room(size)
             facts = build(entry.path)
             facts |= {"size": str(disk_usage(entry.path)), "inventory": _inventory(entry.path)}
             write_text(entry.receipt, json.dumps(facts))
@@ -136,19 +143,30 @@ class Store:
             raise
         finally:
             del self._reserved[entry.path]
+        # The estimate may have been too low, and other runs' estimates are not known here.
+        self._make_room(int(facts["size"]))
 
-    def _make_room(self) -> None:
+    def _make_room(self, added: int) -> None:
+        """Measuring walks every file, so a tally of what was added since tells when it is due."""
+        tally = self.root / "tally"
         room = self.cap - sum(list(self._reserved.values()))
-        # Measuring walks every file. Far below the cap, the receipts' sizes are enough.
-        if 2 * sum(int(entry.facts().get("size", 0)) for entry in self.entries()) > room:
-            # Waiting for other builds lets the cache be emptied: its links keep evicted files.
-            with _locked(self.root / "evict", fcntl.LOCK_EX):
-                self.shrink_to(room)
+        with _locked(self.root / "evict", fcntl.LOCK_EX):
+            try:
+                at_most = int(tally.read_bytes()) + added
+            except (OSError, ValueError):
+                at_most = self.cap
+            if at_most > self.cap * _TALLY_IS_TRUSTED_UP_TO or at_most > room:
+                # This waits for other builds if the cache must go: its links keep evicted files.
+                at_most = self._shrink_to(room)[1] + sum(list(self._reserved.values()))
+            write_text(tally, str(at_most))
 
-    def _empty_cache(self) -> None:
-        if (self.root / "cache").exists():
-            with _locked(self.root / "cache.use", fcntl.LOCK_EX):
-                shutil.rmtree(self.root / "cache", ignore_errors=True)
+    def _empty_cache(self) -> bool:
+        """Whether there was one."""
+        if not (self.root / "cache").exists():
+            return False
+        with _locked(self.root / "cache.use", fcntl.LOCK_EX):
+            shutil.rmtree(self.root / "cache", ignore_errors=True)
+        return True
 
     def _discard_damaged(self, entry: Entry) -> None:
         if not self._remove_if_unused(entry):

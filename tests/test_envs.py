@@ -1,0 +1,298 @@
+"""Locks and environments, against an index on loopback."""
+
+import hashlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import tarfile
+from dataclasses import replace
+from textwrap import dedent
+
+import pytest
+from support.index import wheel
+
+from tfrepro import releases
+from tfrepro.envs import refresh, shelf, tpu
+from tfrepro.envs.cuda import toolkit
+from tfrepro.envs.environments import Environments
+from tfrepro.envs.index import installer_environment
+from tfrepro.envs.listing import project_files
+from tfrepro.envs.lock import Archive, Build, Package, Request, read_lock
+from tfrepro.envs.store import Store
+from tfrepro.errors import HarnessError, InputError, UnavailableError
+from tfrepro.files import write_text
+from tfrepro.releases import catalogue
+
+LINUX = "cp311-cp311-manylinux2014_x86_64"
+
+
+@pytest.fixture
+def environments(workspace, monkeypatch):
+    monkeypatch.setattr(os, "environ", workspace.env)
+    return Environments(Store.from_environment())
+
+
+def request_for(*packages, release="2.15.0", build=Build.CPU):
+    packages = tuple(Package(each) if isinstance(each, str) else each for each in packages)
+    return Request(catalogue().by_name[release], build, packages)
+
+
+def installed(entry):
+    return {path.name.partition("-")[0] for path in entry.path.rglob("*.dist-info")}
+
+
+def downloads(index):
+    return {path.removeprefix("/files/").partition("-")[0] for path in index.requests}
+
+
+def tar(files, mode):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def committed(release, build):
+    return read_lock(shelf.COMMITTED_LOCKS / Request(release, build).lock_path)
+
+
+def test_the_digest_of_a_cpu_lock_never_changes():
+    """Results and the names of built environments rest on it."""
+    assert committed(catalogue().by_name["2.15.1"], Build.CPU).digest.startswith("6843fb98")
+
+
+@pytest.mark.parametrize("release", catalogue().default, ids=str)
+def test_every_default_release_has_a_gpu_lock_with_its_cuda(release):
+    lock = committed(release, Build.GPU)
+    assert lock.tensorflow.version == release.name
+    assert lock.archives == toolkit(release).archives
+    names = " ".join([*lock.pins, *(archive.name for archive in lock.archives)])
+    assert "cudnn" in names and "nvcc" in names and "tensorrt" not in names
+    assert "cudatoolkit" in names or "nvidia-cuda-runtime" in names
+
+
+def test_conda_packages_are_a_part_of_the_lock(tmp_path):
+    lock = committed(catalogue().by_name["2.4.4"], Build.GPU)
+    other = (lock.archives[0], replace(lock.archives[1], sha256="0" * 64))
+    assert replace(lock, archives=other).digest != lock.digest
+    (tmp_path / "lock").write_text(str(lock).replace(f"{lock.archives[1]}\n", ""))
+    with pytest.raises(InputError, match="the lock is incomplete"):
+        read_lock(tmp_path / "lock")
+
+
+def test_pips_settings_reach_the_installer(environments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "wheels").mkdir()
+    text = """\
+        \ufeff[global]
+        index-url = https://overruled.invalid/simple
+        proxy = http://proxy.invalid:3128
+        cert = company.pem
+        timeout = 7.5
+        [install]
+        find-links = wheels
+            missing
+        """
+    (tmp_path / "pip.conf").write_text(dedent(text), newline="\r\n")
+    os.environ.pop("SSL_CERT_FILE", None)
+    os.environ["PIP_CONFIG_FILE"] = str(tmp_path / "pip.conf")
+    assert installer_environment().items() >= {
+        ("UV_INDEX_URL", os.environ["PIP_INDEX_URL"]),
+        ("HTTPS_PROXY", "http://proxy.invalid:3128"),
+        ("SSL_CERT_FILE", f"{tmp_path}/company.pem"),
+        ("UV_HTTP_TIMEOUT", "7"),
+        ("UV_FIND_LINKS", f"{tmp_path}/wheels"),
+    }
+
+
+def test_installers_get_no_token_and_nothing_that_changes_a_lock(environments):
+    kept_out = ["GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "UV_CONSTRAINT", "PYTHONPATH"]
+    os.environ.update(dict.fromkeys([*kept_out, "no_proxy", "UV_INDEX_OWN_PASSWORD"], "set"))
+    given = installer_environment()
+    assert not given.keys() & kept_out
+    assert given["no_proxy"] == given["UV_INDEX_OWN_PASSWORD"] == "set"
+
+
+def test_pips_proxy_is_used_unless_the_host_is_exempt(environments, index):
+    os.environ["PIP_PROXY"] = index.url.removesuffix("/simple/")
+    # A proxy is asked for the whole address, which this one does not know.
+    for ask in (lambda: project_files("tensorflow"), lambda: environments.lock(request_for())):
+        index.requests.clear()
+        with pytest.raises(HarnessError):
+            ask()
+        assert index.requests[0].startswith(index.url)
+    os.environ["no_proxy"] = "127.0.0.1"
+    assert project_files("tensorflow")
+
+
+def test_an_index_password_is_not_shown(environments, index):
+    os.environ["PIP_INDEX_URL"] = index.url.replace("//", "//user:secret@")
+    index.before_reply = lambda _: 500
+    with pytest.raises(HarnessError, match="500") as raised:
+        project_files("tensorflow")
+    assert "secret" not in str(raised.value)
+
+
+def test_extras_bring_no_second_tensorflow(environments, index):
+    index.add("addon", "1.0", requires=["tensorflow<2.16", "helper"])
+    index.add("addon", "1.5", requires=["tensorflow>=2.16"])
+    index.add("addon", "2.0", uploaded="2026-01-01T00:00:00Z")
+    index.add("helper", "1.0")
+    with environments.use(request_for("addon")) as environment:
+        assert installed(environment.base) == {"tensorflow_cpu"}
+        assert installed(*environment.layers) == {"addon", "helper"}
+    assert environments.lock(request_for("addon")).versions["addon"] == "1.0"
+
+
+def test_a_package_with_no_version_for_the_release_is_unavailable(environments, index):
+    index.add("addon", "1.0", requires=["tensorflow>=2.16"])
+    with (
+        pytest.raises(UnavailableError, match="no version of addon fits"),
+        environments.use(request_for("addon")),
+    ):
+        pass
+
+
+@pytest.mark.parametrize("trouble", [401, 403, 404, 500, "dead", "wrong hash"])
+def test_trouble_with_the_index_is_an_error_and_is_not_remembered(environments, index, trouble):
+    index.add("addon", "1.0")
+    environments.lock(request_for("addon") if trouble == "wrong hash" else request_for())
+    if trouble == "dead":
+        index.close()
+    elif trouble == "wrong hash":
+        shutil.rmtree(environments.store.root / "cache")
+        forged = wheel("addon", "1.0", {"addon.py": "forged = True"})
+        index.before_reply = lambda path: forged if "/files/addon" in path else None
+    else:
+        index.before_reply = lambda path: trouble if "addon" in path else None
+    with pytest.raises(HarnessError) as raised, environments.use(request_for("addon")):
+        pass
+    assert not isinstance(raised.value, UnavailableError)
+    assert not [entry for entry in environments.store.entries() if entry.kind == "extras"]
+    if trouble != "dead":
+        index.before_reply = lambda _: None
+        with Environments(environments.store).use(request_for("addon")) as environment:
+            assert installed(*environment.layers) == {"addon"}
+
+
+def test_a_source_build_is_made_once_for_each_release(environments, index, tmp_path):
+    log = tmp_path / "builds"
+    built = wheel("native", "1.0", {"native.py": ""})
+    backend = f"""
+        import os
+        def build_wheel(folder, *_, **__):
+            import tensorflow
+            print(tensorflow.__version__, os.getenv("GH_TOKEN"), file=open({str(log)!r}, "a"))
+            open(folder + "/native-1.0-py3-none-any.whl", "wb").write({built!r})
+            return "native-1.0-py3-none-any.whl"
+        """
+    system = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+    source = {
+        "native-1.0/PKG-INFO": b"Metadata-Version: 2.2\nName: native\nVersion: 1.0\n",
+        "native-1.0/pyproject.toml": system.encode(),
+        "native-1.0/backend.py": dedent(backend).encode(),
+    }
+    index.add_file("native", "native-1.0.tar.gz", tar(source, "w:gz"))
+    os.environ["GH_TOKEN"] = "secret"
+    for release in ("2.15.0", "2.14.0", "2.15.0"):
+        request = request_for(Package("native", from_source=True), release=release)
+        with Environments(environments.store).use(request) as environment:
+            assert installed(*environment.layers) == {"native"}
+    assert log.read_text() == "2.15.0 None\n2.14.0 None\n"
+
+
+def test_a_gpu_environment_has_the_extra_without_tensorrt(environments, index):
+    wanted = ["nvidia-cudnn-cu12; extra == 'and-cuda'", "tensorrt-libs; extra == 'and-cuda'"]
+    index.add("tensorflow", "2.15.0", requires=wanted)
+    index.add("nvidia-cudnn-cu12", "8.9")
+    with environments.use(request_for(build=Build.GPU)) as environment:
+        assert installed(environment.base) == {"tensorflow", "nvidia_cudnn_cu12"}
+
+
+def test_a_conda_package_is_unpacked_only_with_its_hash(environments, index):
+    data = tar({"lib/libcudnn.so.8": b"code"}, "w:bz2")
+    archive = Archive("cudnn-8.1-0.tar.bz2", hashlib.sha256(data).hexdigest())
+    os.environ["TFREPRO_CONDA_CHANNEL"] = index.url.replace("simple/", "channel")
+    request = request_for(build=Build.GPU)
+    environments.shelf.put(request, replace(environments.lock(request), archives=(archive,)))
+    served = {f"/channel/linux-64/{archive.filename}": tar({"lib/other": b""}, "w:bz2")}
+    index.before_reply = served.get
+    with pytest.raises(HarnessError, match="does not have the hash"), environments.use(request):
+        pass
+    assert environments.store.entries() == []
+    served.update(dict.fromkeys(served, data))
+    with environments.use(request) as environment:
+        assert (environment.libraries[0].path / "lib/libcudnn.so.8").read_bytes() == b"code"
+
+
+def test_libtpu_comes_from_a_page_with_no_dates_or_hashes(environments, index, tmp_path):
+    index.add("tensorflow-tpu", "2.16.1", requires=["libtpu==2.16.0rc0"])
+    name, data = "libtpu-2.16.0rc0-py3-none-any.whl", wheel("libtpu", "2.16.0rc0", {"l.py": ""})
+    (tmp_path / name).write_bytes(data)
+    (tmp_path / "index.html").write_text(f'<a href="{name}">{name}</a>')
+    os.environ["TFREPRO_LIBTPU_PAGE"] = (tmp_path / "index.html").as_uri()
+    request = request_for(release="2.16.1", build=Build.TPU)
+    with environments.use(request) as environment:
+        assert installed(environment.base) == {"tensorflow_tpu", "libtpu"}
+    assert environments.lock(request).pins["libtpu"].hashes == (hashlib.sha256(data).hexdigest(),)
+    with pytest.raises(UnavailableError, match="has no TPU build"):
+        environments.lock(request_for(build=Build.TPU))
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    """A copy of the committed data, in which the newest listed release is 2.15.1."""
+    copy = shutil.copytree(releases.DATA, tmp_path / "data")
+    listed = json.loads(releases.RELEASE_LIST.read_bytes())["releases"]
+    older = [entry for entry in listed if releases.number_of(entry["version"]) < (2, 16)]
+    write_text(copy / "releases.json", json.dumps({"releases": older}))
+    for module, name, path in [
+        *((module, "RELEASE_LIST", "releases.json") for module in (releases, refresh)),
+        *((module, "TPU_BUILDS", "tpu_builds.json") for module in (tpu, refresh)),
+        (refresh, "COMMITTED_LOCKS", "locks"),
+    ]:
+        monkeypatch.setattr(module, name, copy / path)
+    yield copy
+    monkeypatch.undo()
+    catalogue.cache_clear()
+    tpu.tpu_builds.cache_clear()
+
+
+def test_refresh_gives_a_new_release_its_entry_and_locks(environments, index, data):
+    extra = ["nvidia-cudnn-cu12>=9; extra == 'and-cuda'"]
+    for name in ("tensorflow", "tensorflow-cpu", "tensorflow-tpu"):
+        index.add(name, "2.30.0", requires=extra, tag=LINUX)
+        index.add(name, "2.31.0rc0", tag=LINUX)
+    index.add("nvidia-cudnn-cu12", "8.9")
+    assert refresh.refresh(environments.store) == [
+        "added 2.30.0",
+        "locked TensorFlow 2.30.0",
+        "could not lock TensorFlow 2.30.0 (gpu): its CUDA packages do not resolve",
+        "added 2.30.0 (tpu)",
+    ]
+    index.add("nvidia-cudnn-cu12", "9.1")
+    shutil.rmtree(environments.store.root / "cache")
+    assert refresh.refresh(environments.store) == ["locked TensorFlow 2.30.0 (gpu)"]
+    assert read_lock(data / "locks/gpu/2.30.0.txt").versions["nvidia-cudnn-cu12"] == "9.1"
+    assert (catalogue().latest.name, refresh.refresh(environments.store)) == ("2.30.0", [])
+
+
+def test_refresh_changes_nothing_when_the_index_is_dead(environments, index, data):
+    before = (data / "releases.json").read_bytes()
+    index.close()
+    with pytest.raises(HarnessError, match="did not list tensorflow"):
+        refresh.refresh(environments.store)
+    assert (data / "releases.json").read_bytes() == before
+
+
+def test_the_command_builds_lists_and_prunes(workspace):
+    (built,) = workspace.json("envs", "--tf", "2.15.0", "--device", "gpu")["envs"]
+    subprocess.run([built["python"], "-c", "import tensorflow"], check=True)
+    assert workspace.json("envs")["envs"] == [built]
+    assert built["build"] == "gpu"
+    assert workspace.json("envs", "--prune")["envs"] == []
