@@ -1,13 +1,18 @@
+import contextlib
 import json
+import sys
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from tfrepro.envs.environments import Environments
-from tfrepro.envs.lock import Request
+from tfrepro.envs.lock import Build, Request
 from tfrepro.envs.store import Entry, Store
+from tfrepro.envs.tpu import select_for_tpu, tpu_builds
+from tfrepro.errors import HarnessError, InputError
+from tfrepro.judge.messages import plain
 from tfrepro.processes import kill_commands
-from tfrepro.releases import Release, number_of
+from tfrepro.releases import Spec, number_of
 from tfrepro.report.progress import show_progress
 from tfrepro.sizes import format_size, parse_size
 
@@ -16,9 +21,13 @@ _BUILDS_AT_ONCE = 3
 
 def main(args: Namespace) -> int:
     store = Store.from_environment()
+    if args.check:
+        if not args.tf or args.device != "gpu" or args.json or args.prune is not None:
+            raise InputError("--check goes with --tf and --device gpu, and with no other option.")
+        return _check(_requests(args.tf, Build.GPU), store)
     evicted = [] if args.prune is None else store.shrink_to(parse_size(args.prune or "0MB"))
     if args.tf:
-        entries = _build(args.tf.select(), store)
+        entries = _build(_requests(args.tf, Build(args.device)), store)
     else:
         entries = sorted((entry for entry in store.entries() if entry.facts()), key=_order)
     if args.json:
@@ -34,20 +43,47 @@ def main(args: Namespace) -> int:
     return 0
 
 
-def _build(releases: list[Release], store: Store) -> list[Entry]:
+def _requests(spec: Spec, build: Build) -> list[Request]:
+    if build is not Build.TPU:
+        return [Request(release, build) for release in spec.select()]
+    if not (built := [release for release in select_for_tpu(spec) if release.name in tpu_builds()]):
+        raise InputError(f"--tf {spec}: only {', '.join(sorted(tpu_builds()))} have a TPU build.")
+    return [Request(release, build) for release in built]
+
+
+def _build(requests: list[Request], store: Store) -> list[Entry]:
     with show_progress(0) as listener:
         environments = Environments(store, announce=listener.working)
 
-        def build(release: Release) -> Entry:
-            with environments.use(Request(release)) as environment:
+        def build(request: Request) -> Entry:
+            with environments.use(request) as environment:
                 return environment.base
 
-        pool = ThreadPoolExecutor(_BUILDS_AT_ONCE)
+        pool = ThreadPoolExecutor(min(_BUILDS_AT_ONCE, environments.room_for(requests)))
         try:
-            return list(pool.map(build, releases))
+            return list(pool.map(build, requests))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             kill_commands()
+
+
+def _check(requests: list[Request], store: Store) -> int:
+    """One at a time, so that any number of them fit the store."""
+    from tfrepro.execute.accelerators.accelerator import loaded_cuda_libraries
+    from tfrepro.execute.runner import Runner
+    from tfrepro.execute.sandbox import find_sandbox
+
+    status, environments = 0, Environments(store)
+    with contextlib.closing(Runner(environments, find_sandbox(store))) as runner:
+        for request in requests:
+            try:
+                with environments.use(request) as environment:
+                    libraries = loaded_cuda_libraries(environment, runner.probe)
+                print(f"{request} loads {' '.join(libraries)}", flush=True)
+            except HarnessError as error:
+                print(plain(str(error)), file=sys.stderr)
+                status = error.exit_status
+    return status
 
 
 def _order(entry: Entry) -> tuple[Any, ...]:

@@ -86,6 +86,12 @@ def _envs(commands: Commands) -> None:
     summary = "list, build and prune the environments in the store"
     parser = add_command(commands, "envs", summary, "tfrepro envs --tf 2.15", runs_cells=True)
     add_tf(parser, default=None)
+    add_device(parser)
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="have TensorFlow load each CUDA library (no GPU needed)",
+    )
     parser.add_argument(
         "--prune",
         nargs="?",

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tfrepro.cases.model import MEMORY_LIMIT, OUTSIDE_SIGNALS
+from tfrepro.cases.model import OUTSIDE_SIGNALS
 from tfrepro.envs.environments import Environment
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.sandbox import GUEST
@@ -63,7 +63,11 @@ def observation_of(
         "exit": (Kind.EXIT, str(answer.get("status")), f"exit status {answer.get('status')}"),
         "timeout": (Kind.TIMEOUT, "", f"still running after {job['timeout']:g} s"),
         "growth": (Kind.MEMORY, GROWTH, f"memory grew by more than {format_size(job['growth'])}"),
-        "memory": (Kind.MEMORY, "limit", f"used more than {format_size(MEMORY_LIMIT)} of memory"),
+        "memory": (
+            Kind.MEMORY,
+            "limit",
+            f"used more than {format_size(job['memory_limit'])} of memory",
+        ),
         "processes": (Kind.EXIT, "limit", f"started more than {PROCESS_LIMIT} processes"),
     }[ended]
     return Observation(kind, type_, message, **details)
@@ -106,7 +110,7 @@ def _places(environment: Environment, scratch: str) -> dict[str, str]:
     library = f"lib/python{environment.request.release.python}"
     prefix = environment.python.resolve().parent.parent
     places = {
-        f"{environment.base.path}/{library}/site-packages/": "",
+        f"{environment.site_packages}/": "",
         f"{prefix}/{library}/": "",
         str(environment.base.path): "<env>",
         str(GUEST): "<guest>",

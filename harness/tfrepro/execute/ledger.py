@@ -158,7 +158,8 @@ class Ledger:
         if old.observations and old.fingerprint == new.fingerprint:
             if cell.row.check.repeat > 1 and before.matched and not judgement.matched:
                 return Outcome(Judged(cell, before, old), execution)
-            if _same(cell, before, judgement) and old.caught == new.caught:
+            alike = (old.caught, old.simulated, old.model) == (new.caught, new.simulated, new.model)
+            if alike and _same(cell, before, judgement):
                 return Outcome(judged, execution)
         drifted = has_drifted(before, judgement)
         return Outcome(judged, execution, new, before if drifted else None)

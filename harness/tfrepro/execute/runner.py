@@ -12,13 +12,16 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from tfrepro.cases.model import LEGACY_KERAS, MEMORY_LIMIT
+from tfrepro.cases.model import LEGACY_KERAS, MEMORY_LIMIT, Device
 from tfrepro.envs.environments import Environment, Environments, check_intact
+from tfrepro.envs.lock import Request
 from tfrepro.errors import HarnessError, UnavailableError
+from tfrepro.execute.accelerators.accelerator import Accelerator, Job
+from tfrepro.execute.accelerators.fit import circumstances, placement
 from tfrepro.execute.answers import PROCESS_LIMIT, anonymous, observation_of
 from tfrepro.execute.bytecode import Compiler
 from tfrepro.execute.forkable import is_forkable
-from tfrepro.execute.sandbox import Sandbox
+from tfrepro.execute.sandbox import NO_ACCESS, Access, Sandbox
 from tfrepro.execute.server import Server
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.judge.verdicts import shows_symptom
@@ -27,9 +30,11 @@ from tfrepro.sizes import GB
 
 SCRATCH_LIMIT = 1 * GB
 
-_PROBE = {"probe.py": b"import tensorflow\n"}
 _PLAIN_JOB = {
+    "device": "cpu",
     "devices": 1,
+    "kernels": "",
+    "kernel_room": 0,
     "names_gpus": False,
     "workers": {},
     "launcher": [],
@@ -79,7 +84,7 @@ class Runner:
         self.sandbox = sandbox
         self.compiler = Compiler()
         self._servers: set[Server] = set()
-        self._stopped = False
+        self._stopped = threading.Event()
         self._guard = threading.Lock()
         self._once: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
         self._written: dict[object, _Ended] = {}
@@ -100,7 +105,7 @@ class Runner:
         record = self._record(
             cell,
             observations=_counted([ending.observation for ending in endings]),
-            simulated=cell.simulated,
+            **circumstances(cell),
             caught=len(attempts) > 1 and bool(matching),
         )
         return Execution(
@@ -120,15 +125,19 @@ class Runner:
         return Execution(self._record(cell, error=reason or "failed"), trouble=str(error))
 
     @contextlib.contextmanager
-    def serve(self, runtime: Runtime, *, warm: bool) -> Iterator[Server]:
+    def serve(
+        self, runtime: Runtime, *, warm: bool, access: Access = NO_ACCESS
+    ) -> Iterator[Server]:
         """A server that is ready for jobs. Raises HarnessError if it does not start."""
         with (
             self.environments.use(runtime.request) as environment,
-            Server(environment, dict(runtime.env), self.sandbox, warm=warm) as server,
+            Server(
+                environment, dict(runtime.env), self.sandbox, warm=warm, access=access
+            ) as server,
         ):
             with self._guard:
                 self._servers.add(server)
-                if self._stopped:
+                if self._stopped.is_set():
                     server.stop()
             try:
                 try:
@@ -142,15 +151,25 @@ class Runner:
                 with self._guard:
                     self._servers.discard(server)
 
+    def probe(
+        self, request: Request, script: bytes, job: Job, access: Access
+    ) -> tuple[Observation, str]:
+        """Run a script of the harness's own in a fresh process: how it ended, and its output."""
+        job = {**_PLAIN_JOB, **job, "script": "probe.py"}
+        with self.serve(Runtime(request, ()), warm=False, access=access) as server:
+            answer, _ = _submit(server, job, _archive({"probe.py": script}))
+            self._require_intact(server.environment)
+            return observation_of(answer, job, server.environment), answer["stdout"]
+
     def stop(self) -> None:
         """End all that is running. Any thread may call this."""
         with self._guard:
-            self._stopped = True
+            self._stopped.set()
             for server in self._servers:
                 server.stop()
 
     def close(self) -> None:
-        if not self._stopped:
+        if not self._stopped.is_set():
             self.compiler.wait()
         self.compiler.close()
 
@@ -177,12 +196,34 @@ class Runner:
 
     def _step(self, cell: Cell, number: int, folder: bytes, warm: WarmServers) -> _Ended:
         runtime, job = cell.runtimes[number], _job(cell, number)
+        if cell.device is not Device.CPU:
+            return self._step_on_accelerator(cell, runtime, job, folder)
         if (server := warm.get(runtime)) and is_forkable(cell.row, number):
             # A warm server's trouble costs no cell.
             with contextlib.suppress(HarnessError):
                 return self._observe(server, job, folder)
         with self.serve(runtime, warm=False) as server:
             return self._observe(server, job, folder)
+
+    def _step_on_accelerator(self, cell: Cell, runtime: Runtime, job: Job, folder: bytes) -> _Ended:
+        """Always fresh: neither CUDA nor libtpu survives a fork."""
+        if cell.device is Device.TPU and self.sandbox.program is None:
+            why = "only a sandbox keeps libtpu from the cloud's metadata address"
+            raise HarnessError(f"TPU cells cannot run: {why}. {self.sandbox.why_not}")
+        accelerator = Accelerator(cell.device, self.environments, self.probe, self._stopped)
+        where = placement(cell)
+        with self.environments.use(runtime.request) as environment:
+            with self._once_for(("proven", environment.base)) as is_first:
+                if is_first:
+                    accelerator.prove(environment)
+            with (
+                accelerator.lend(environment, where, job) as (job, access),
+                self.serve(runtime, warm=False, access=access) as server,
+            ):
+                ended = self._observe(server, job, folder)
+        if where.simulated and any("nccl" in e.message.lower() for e in ended.observation.chain):
+            raise UnavailableError("NCCL needs GPUs and cannot be simulated")
+        return ended
 
     def _observe(self, server: Server, job: Mapping[str, Any], folder: bytes) -> _Ended:
         environment = server.environment
@@ -204,10 +245,7 @@ class Runner:
             if not is_first:
                 return
             request = environment.request.base
-            job = {**_PLAIN_JOB, "script": "probe.py"}
-            with self.serve(Runtime(request, ()), warm=False) as server:
-                answer, _ = _submit(server, job, _archive(_PROBE))
-                observation = observation_of(answer, job, server.environment)
+            observation, _ = self.probe(request, b"import tensorflow\n", {}, NO_ACCESS)
             if observation.kind is not Kind.OK:
                 environment.base.condemn()
                 raise HarnessError(f"{request} cannot be imported: {observation.summary}")

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tfrepro.envs.environments import Environment
@@ -34,12 +34,33 @@ _REMEDY = (
 
 
 @dataclass(frozen=True)
+class Access:
+    """What a guest on an accelerator gets beyond its environment."""
+
+    devices: tuple[Path, ...] = ()
+    visible: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    programs: tuple[Path, ...] = ()
+    variables: dict[str, str] = field(default_factory=dict)
+    names_threads: bool = False
+    """CUDA does not start unless it can write to its threads' folders in /proc."""
+
+
+NO_ACCESS = Access()
+
+
+@dataclass(frozen=True)
 class Sandbox:
     program: Path | None
     """bubblewrap, or None where there is no sandbox."""
     why_not: str = ""
 
-    def wrap(self, command: Sequence[str | Path], visible: Sequence[Path] = ()) -> list[str]:
+    def wrap(
+        self,
+        command: Sequence[str | Path],
+        visible: Sequence[Path] = (),
+        access: Access = NO_ACCESS,
+    ) -> list[str]:
         """`command`, seeing only the system's programs and libraries, and `visible`."""
         if self.program is None:
             return list(map(str, command))
@@ -51,8 +72,13 @@ class Sandbox:
                 arguments += ["--ro-bind-try", path, path]
         for file in _OWN_ETC.iterdir():
             arguments += ["--ro-bind", file, f"/etc/{file.name}"]
-        for each in visible:
+        # bubblewrap cannot mount over a link, and the system's folders are there already.
+        system = tuple(f"{path}/" for path in _SYSTEM)
+        for each in [*visible, *(p for p in access.visible if not str(p).startswith(system))]:
             arguments += ["--ro-bind", each, each]
+        for option, paths in (("--bind", access.writable), ("--dev-bind", access.devices)):
+            for each in paths:
+                arguments += [option, each, each]
         arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", "--", *command]
         return list(map(str, arguments))
 

@@ -17,20 +17,23 @@ from typing import Self
 
 import psutil
 
+from tfrepro.cases.model import Device
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.lock import Request
 from tfrepro.envs.shelf import is_committed
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
+from tfrepro.execute.accelerators.fit import cannot_run_here
 from tfrepro.execute.durations import Durations
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.ledger import Ledger, Outcome
 from tfrepro.execute.runner import Execution, Runner, WarmServers
 from tfrepro.execute.sandbox import Sandbox, find_sandbox
-from tfrepro.host import core_count
+from tfrepro.host import core_count, missing_device
 from tfrepro.judge.observation import Record
+from tfrepro.judge.verdicts import Judgement, Verdict
 from tfrepro.matrix.cell import Cell, Runtime
-from tfrepro.matrix.table import Recorded, ruled_out
+from tfrepro.matrix.table import Judged, Recorded
 from tfrepro.processes import kill_commands
 from tfrepro.results.folder import Column, Results
 from tfrepro.sizes import GB
@@ -38,7 +41,6 @@ from tfrepro.sizes import GB
 # Up to 2.11, TensorFlow idles for a second at a time when it joins threads.
 _CELLS_PER_CORE = 3
 _MEMORY_PER_CELL = 1 * GB
-_DISK_PER_BATCH = 3 * GB
 _WRITE_EVERY_SECONDS = 2
 
 
@@ -93,7 +95,8 @@ class Run:
         self._store = Store.from_environment()
         lock_folders = [results.locks, *options.lock_folders]
         self._environments = Environments(self._store, lock_folders, listener.working)
-        self._runnable = [cell for cell in cells if not cell.skip_reason]
+        self._skipped = {cell: judged for cell in cells if (judged := _not_to_run(cell))}
+        self._runnable = [cell for cell in cells if cell not in self._skipped]
         # A damaged file is reported before anything runs.
         for column in {cell.column for cell in self._runnable}:
             results.records(column)
@@ -152,7 +155,7 @@ class Run:
     def _main(self) -> None:
         try:
             with self._state:
-                self._publish(Outcome(judged) for judged in map(ruled_out, self.cells) if judged)
+                self._publish(map(Outcome, self._skipped.values()))
             try:
                 if self._runnable:
                     self._run_all()
@@ -174,10 +177,11 @@ class Run:
             )
         self._runner = runner = Runner(self._environments, sandbox)
         slots = self._options.jobs or _affordable_slots()
-        open_batches = max(1, min(max(2, slots * 2 // 3), self._store.cap // _DISK_PER_BATCH))
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
         for cell in sorted(self._runnable, key=lambda c: (c.release, -self._durations.estimate(c))):
             batches[cell.runtimes[-1]].append(cell)
+        room = self._environments.room_for(runtime.request for runtime in batches)
+        open_batches = min(max(2, slots * 2 // 3), room)
         with (
             contextlib.closing(runner),
             ThreadPoolExecutor(slots) as pool,
@@ -209,7 +213,7 @@ class Run:
             list(pool.map(lambda cell: self._run_cell(runner, cell, warm), cells))
 
     def _is_worth_warming(self, runtime: Runtime, cells: list[Cell]) -> bool:
-        if self._options.mode is Mode.FRESH:
+        if self._options.mode is Mode.FRESH or cells[0].device is not Device.CPU:
             return False
         forks = sum(
             its == runtime and is_forkable(cell.row, number)
@@ -277,6 +281,12 @@ class Run:
             self._results.update(*self._unwritten.popitem())
             self.changed_results = True
         self._written_at = time.monotonic()
+
+
+def _not_to_run(cell: Cell) -> Judged | None:
+    """Where the device is missing, that is every cell's reason."""
+    reason = missing_device(cell.device) or cell.skip_reason or cannot_run_here(cell)
+    return Judged(cell, Judgement(Verdict.SKIPPED, reason=reason)) if reason else None
 
 
 def _affordable_slots() -> int:

@@ -11,8 +11,9 @@ from collections.abc import Mapping
 from typing import IO, Any, Self
 
 from tfrepro.envs.environments import Environment
+from tfrepro.envs.lock import Build
 from tfrepro.errors import HarnessError
-from tfrepro.execute.sandbox import GUEST, Sandbox, visible_paths
+from tfrepro.execute.sandbox import GUEST, NO_ACCESS, Access, Sandbox, visible_paths
 from tfrepro.guest import messages
 
 # Well past the guest's own limits: these end only a guest that has stopped answering.
@@ -24,7 +25,13 @@ class Server:
     """A sandbox that runs jobs. A warm one imports TensorFlow first, and forks for each."""
 
     def __init__(
-        self, environment: Environment, env: Mapping[str, str], sandbox: Sandbox, *, warm: bool
+        self,
+        environment: Environment,
+        env: Mapping[str, str],
+        sandbox: Sandbox,
+        *,
+        warm: bool,
+        access: Access = NO_ACCESS,
     ) -> None:
         self.environment = environment
         self.warm = warm
@@ -33,7 +40,13 @@ class Server:
         self._channels: set[socket.socket] = set()
         self._guard = threading.Lock()
         visible = visible_paths(environment)
-        settings = {"warm": warm, "sandboxed": self._sandboxed, "mounted": list(map(str, visible))}
+        settings = {
+            "warm": warm,
+            "sandboxed": self._sandboxed,
+            "mounted": list(map(str, [*visible, *access.visible, *access.writable])),
+            "device_files": list(map(str, access.devices)),
+            "names_threads": access.names_threads,
+        }
         with contextlib.ExitStack() as resources:
             self._log = resources.enter_context(tempfile.TemporaryFile())
             self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -42,8 +55,8 @@ class Server:
             command = [environment.python, GUEST / "boot.py", "server", str(theirs.fileno())]
             with theirs:
                 self._process = subprocess.Popen(
-                    sandbox.wrap([*map(str, command), json.dumps(settings)], visible),
-                    env=_variables(environment, scratch) | dict(env),
+                    sandbox.wrap([*map(str, command), json.dumps(settings)], visible, access),
+                    env=_variables(environment, scratch, access, env),
                     cwd="/",
                     stdin=subprocess.DEVNULL,
                     stdout=self._log,
@@ -108,11 +121,13 @@ class Server:
         return tempfile.TemporaryDirectory(prefix="tfrepro-", ignore_cleanup_errors=True)
 
 
-def _variables(environment: Environment, scratch: str) -> dict[str, str]:
+def _variables(
+    environment: Environment, scratch: str, access: Access, own: Mapping[str, str]
+) -> dict[str, str]:
     """All that a guest gets: nothing comes from the user's environment."""
-    programs = [str(entry.path / "bin") for entry in environment.entries]
+    programs = [*(entry.path / "bin" for entry in environment.entries), *access.programs]
     variables = {
-        "PATH": os.pathsep.join([*programs, "/usr/bin", "/bin"]),
+        "PATH": os.pathsep.join([*map(str, programs), "/usr/bin", "/bin"]),
         "HOME": f"{scratch}/home",
         "TMPDIR": scratch,
         "LANG": "C.UTF-8",
@@ -124,4 +139,10 @@ def _variables(environment: Environment, scratch: str) -> dict[str, str]:
     }
     if environment.layers:
         variables["PYTHONPATH"] = os.pathsep.join(str(entry.path) for entry in environment.layers)
+    if environment.request.build is Build.TPU and not access.variables:
+        variables["TPU_LOAD_LIBRARY"] = "0"
+    variables |= access.variables | dict(own)
+    # A case's own flags add to those without which XLA finds no CUDA.
+    if "XLA_FLAGS" in own and "XLA_FLAGS" in access.variables:
+        variables["XLA_FLAGS"] = f"{access.variables['XLA_FLAGS']} {own['XLA_FLAGS']}"
     return variables

@@ -30,11 +30,16 @@ def _mount(source: str, target: str, flags: int, options: str = "") -> None:
     _checked(result, f"mount {target}")
 
 
-def protect_devices() -> None:
+def protect_devices(passed: list[str]) -> None:
     """Under a root user the host's device files are the script's own, so it could chmod them."""
-    for name in ("null", "zero", "full", "random", "urandom", "tty"):
-        kept = os.statvfs(f"/dev/{name}").f_flag & (_NO_SUID | _NO_DEV | _NO_EXEC)
-        _mount("", f"/dev/{name}", _REMOUNT | _BIND | _READ_ONLY | kept)
+    standard = [f"/dev/{name}" for name in ("null", "zero", "full", "random", "urandom", "tty")]
+    for path in [*standard, *passed]:
+        _make_read_only(path)
+
+
+def _make_read_only(mount: str) -> None:
+    kept = os.statvfs(mount).f_flag & (_NO_SUID | _NO_DEV | _NO_EXEC)
+    _mount("", mount, _REMOUNT | _BIND | _READ_ONLY | kept)
 
 
 def fork_as_init() -> int:
@@ -51,7 +56,7 @@ def fork_as_init() -> int:
     return pid
 
 
-def enter_cell(scratch_bytes: int, mounted: list[str]) -> None:
+def enter_cell(scratch_bytes: int, mounted: list[str], names_threads: bool) -> None:
     """Take an empty /tmp and /dev/shm, a /proc of this cell, and a network of only loopback."""
     _checked(_libc.unshare(_NEW_MOUNTS | _NEW_IPC | _NEW_NETWORK), "unshare")
     # A store that lies below one of these would be hidden, so it is mounted again.
@@ -68,7 +73,12 @@ def enter_cell(scratch_bytes: int, mounted: list[str]) -> None:
         _mount(source, path, _BIND)
         os.close(handle)
     # Read-only, because /proc/sys obeys a root user even without capabilities.
-    _mount("proc", "/proc", _READ_ONLY | _NO_SUID | _NO_DEV | _NO_EXEC)
+    _mount("proc", "/proc", (0 if names_threads else _READ_ONLY) | _NO_SUID | _NO_DEV | _NO_EXEC)
+    for child in os.scandir("/proc") if names_threads else ():
+        # Only the folders of the cell's own processes stay writable.
+        if not child.name.isdigit() and not child.is_symlink():
+            _mount(child.path, child.path, _BIND)
+            _make_read_only(child.path)
     with socket.socket() as handle:
         fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP_RUNNING))
 

@@ -22,7 +22,7 @@ def main(control_fd: str, settings_json: str) -> None:
     control = socket.socket(fileno=int(control_fd))
     sandboxed = settings["sandboxed"]
     if sandboxed:
-        isolation.protect_devices()
+        isolation.protect_devices(settings["device_files"])
     if settings["warm"]:
         _preload()
     try:
@@ -78,7 +78,8 @@ def _supervise(fds: list[int], settings: dict[str, Any]) -> None:
 
 def _run(job: dict[str, Any], channel: socket.socket, folder_fd: int) -> dict[str, Any]:
     if job["sandboxed"]:
-        isolation.enter_cell(job["scratch_limit"], job["mounted"])
+        room = job["scratch_limit"] + job["kernel_room"]
+        isolation.enter_cell(room, job["mounted"], job["names_threads"])
     else:
         isolation.adopt_orphans()
     for name in ("cell", "home"):

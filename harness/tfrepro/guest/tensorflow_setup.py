@@ -8,9 +8,9 @@ import os
 import sys
 from typing import Any, Callable
 
-from . import usage
+from . import accelerators, usage
 
-# Logical CPUs cannot stand in for these.
+# Logical devices cannot stand in for these.
 _NEED_HARDWARE = (
     ("cross_device_ops", "NcclAllReduce", "reduce_implementation", "GPUs"),
     ("cross_device_ops", "NcclAllReduce", "batch_reduce_implementation", "GPUs"),
@@ -32,6 +32,9 @@ class TensorFlowSetup:
         self._tell = tell
 
     def install(self) -> None:
+        if self._job["device"] == "gpu":
+            accelerators.take_own_gpus(self._job)
+        self._gpus = os.environ["CUDA_VISIBLE_DEVICES"]
         if self._job["warm"]:
             self._configure()
         else:
@@ -45,6 +48,11 @@ class TensorFlowSetup:
 
         def execute_and_configure(module: Any) -> None:
             self._tell("importing")
+            # The script's clock stands still now.
+            try:
+                accelerators.copy_kernels(self._job)
+            except OSError as error:
+                self._refuse("error", f"the compiled kernels could not be copied: {error.strerror}")
             try:
                 execute(module)
             except BaseException:
@@ -64,20 +72,28 @@ class TensorFlowSetup:
         if found.replace("-dev", ".dev") != wanted:
             self._refuse("error", f"TensorFlow {wanted} was asked for, but {found} was imported")
         try:
-            self._simulate_devices(tf)
+            self._set_up_devices(tf)
         except Exception as error:
             self._refuse("error", f"the devices could not be set up: {error!r}")
 
-    def _simulate_devices(self, tf: Any) -> None:
+    def _set_up_devices(self, tf: Any) -> None:
         if self._job["devices"] > 1:
             # Unlike set_logical_device_configuration, this leaves the script's own call working.
             config = tf.compat.v1.ConfigProto(device_count={"CPU": self._job["devices"]})
             _internal("eager.context").context()._config = config
-        if self._job["names_gpus"]:
+        device = self._job["device"]
+        if device == "gpu":
+            accelerators.watch_gpus(_internal("eager.context"), self._job, self._gpus, self._refuse)
+        elif self._job["names_gpus"]:
             _read_gpu_as_cpu()
+        if device == "tpu":
+            accelerators.use_local_tpu(
+                tf.distribute.cluster_resolver.TPUClusterResolver, self._tell
+            )
+        present = {"GPUs": device == "gpu" and not self._job["split"], "a TPU": device == "tpu"}
         for module, owner, method, hardware in _NEED_HARDWARE:
             found = getattr(sys.modules.get(f"tensorflow.python.distribute.{module}"), owner, None)
-            if found is not None:
+            if found is not None and not present[hardware]:
                 setattr(found, method, self._skipping(owner, hardware))
 
     def _skipping(self, owner: str, hardware: str) -> Callable[..., None]:

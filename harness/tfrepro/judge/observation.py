@@ -78,6 +78,9 @@ class Record:
     simulated: bool = False
     caught: bool = False
     """A repeated check showed its symptom. Merging needs this, and has no cases to tell it."""
+    model: str = ""
+    """Of the GPU or TPU."""
+    driver: str = ""
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.observations, self.skipped, self.error))) != 1:

@@ -10,6 +10,7 @@ from tfrepro.cases.expectations import entries_for
 from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Device, Step
 from tfrepro.envs.lock import Build, Package, Request
 from tfrepro.envs.shelf import LockShelf
+from tfrepro.envs.tpu import tpu_builds
 from tfrepro.files import digest
 from tfrepro.judge.verdicts import Expectation, Verdict
 from tfrepro.releases import NIGHTLY, Release, dotted
@@ -19,6 +20,7 @@ FIRST_WITH_KERAS_3 = (2, 16)
 
 # A device name at the end of a string, or before a placeholder: "/gpu:1", "GPU:%d", f"GPU:{i}".
 _GPU_NAME = re.compile(rb"""(?i)["'/:]gpu:(?:([0-9]{1,2})["']|%[ds]|\{|["'])""")
+_TPU_NAME = re.compile(rb"TPUClusterResolver|TPUStrategy|initialize_tpu_system")
 _MAX_DEVICES = 16
 
 
@@ -43,7 +45,8 @@ class Cell:
     @property
     def runtimes(self) -> tuple[Runtime, ...]:
         """One for each step."""
-        build = Build.CUDA if self.row.check.cuda_build else Build.CPU
+        only_kernels = self.device is Device.CPU and self.row.check.cuda_build
+        build = Build.CUDA if only_kernels else Build(self.device.value)
         writer = self.row.writer
         return tuple(
             _runtime(writer if writer and own_release else self.release, build, *needs)
@@ -57,6 +60,7 @@ class Cell:
 
     @property
     def simulated(self) -> bool:
+        """On CPUs. Whether a GPU is split depends on the machine, and only the record tells."""
         return self.device is Device.CPU and (self.devices > 1 or gpus_named(self.row) > 0)
 
     @property
@@ -75,6 +79,21 @@ class Cell:
                 return "Keras 3 needs TensorFlow 2.16 or later"
             if DEFAULT_KERAS in check.keras:
                 return "before 2.16 the default Keras is the legacy one"
+        return "" if self.device is Device.CPU else self._not_for_this_accelerator
+
+    @property
+    def _not_for_this_accelerator(self) -> str:
+        row = self.row
+        if row.symptom.memory:
+            return "the accelerator's own libraries would count as growth of memory"
+        if self.device is Device.GPU:
+            return ""
+        if self.release.name not in tpu_builds():
+            return "this release has no TPU build"
+        if row.check.cuda_build or not _names_a_tpu(row):
+            return "the script does not use a TPU"
+        if any(step.workers or step.launcher for step in row.steps):
+            return "a TPU serves one process at a time"
         return ""
 
     @property
@@ -118,6 +137,11 @@ def gpus_named(row: Row) -> int:
     live = (line for line in lines if not line.lstrip().startswith(b"#"))
     indexes = [int(index or 0) for line in live for index in _GPU_NAME.findall(line)]
     return min(max(indexes, default=-1) + 1, _MAX_DEVICES)
+
+
+@cache
+def _names_a_tpu(row: Row) -> bool:
+    return any(_TPU_NAME.search(data) for name, data in row.files.items() if name.endswith(".py"))
 
 
 @cache

@@ -7,6 +7,7 @@ from tfrepro.cases.case import Row
 from tfrepro.cases.model import Device
 from tfrepro.envs.lock import Request
 from tfrepro.envs.shelf import LockShelf, may_have_moved
+from tfrepro.envs.tpu import select_for_tpu
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Recorded
 from tfrepro.releases import Spec
@@ -14,7 +15,7 @@ from tfrepro.results.folder import Results
 
 
 def plan(rows: Iterable[Row], spec: Spec, device: Device = Device.CPU) -> list[Cell]:
-    selected = spec.select()
+    selected = select_for_tpu(spec) if device is Device.TPU else spec.select()
     older = spec.reported and device is Device.CPU
     return [
         Cell(row, release, device)

@@ -61,6 +61,8 @@ def cell_document(judged: Judged) -> dict[str, Any]:
         "unexpected": judged.unexpected,
         "stale": judged.stale,
         "simulated": bool(record and record.simulated),
+        "device_model": record.model if record else "",
+        "driver": record.driver if record else "",
         "keras": record.keras if record else "",
         "date": record.date if record else "",
         "reason": judgement.reason,

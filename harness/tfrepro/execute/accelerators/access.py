@@ -1,0 +1,80 @@
+"""What a guest needs in order to reach its chips, and no more."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfrepro.devices import Chip
+from tfrepro.envs.environments import Environment
+from tfrepro.execute.sandbox import Access
+
+DEV = Path("/dev")
+KERNEL_CACHE_BYTES = 4 << 30
+"""The most that NVIDIA's driver accepts."""
+
+_SHARED_GPU_FILES = ("nvidiactl", "nvidia-uvm", "nvidia-uvm-tools", "dxg")
+_DRIVER_LIBRARIES = ("libcuda.so*", "libnvidia-*.so*")
+# For each model: its name in an accelerator type, and how many a chip counts for there.
+_TPU_TYPES = {
+    "TPU v2": ("v2", 2),
+    "TPU v3": ("v3", 2),
+    "TPU v4": ("v4", 2),
+    "TPU v5p": ("v5p", 2),
+    "TPU v5e": ("v5litepod", 1),
+    "TPU v6e": ("v6e", 1),
+}
+_TPU_LAYOUTS = {4: "2,2,1", 8: "2,4,1"}
+
+
+def gpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
+    wheels = environment.site_packages / "nvidia"
+    # Several releases do not find their own wheels' libraries.
+    folders = [*(e.path / "lib" for e in environment.libraries), *sorted(wheels.glob("*/lib"))]
+    driver = _driver_libraries()
+    folders += dict.fromkeys(path.parent for path in driver)
+    variables = {
+        "LD_LIBRARY_PATH": os.pathsep.join(map(str, folders)),
+        "CUDA_VISIBLE_DEVICES": ",".join(chip.id for chip in chips) or "-1",
+        "CUDA_CACHE_MAXSIZE": str(KERNEL_CACHE_BYTES),
+        "TF_FORCE_GPU_ALLOW_GROWTH": "true",
+    }
+    compilers = [path.parent.parent for path in wheels.glob("*/nvvm/libdevice")]
+    for folder in compilers:
+        variables["XLA_FLAGS"] = f"--xla_gpu_cuda_data_dir='{folder}'"
+    names = [*_SHARED_GPU_FILES, *(f"nvidia{chip.minor}" for chip in chips)]
+    if any(chip.id.startswith("MIG-") for chip in chips):
+        names.append("nvidia-caps")
+    return Access(
+        devices=tuple(DEV / name for name in names if chips and (DEV / name).exists()),
+        visible=(Path("/sys"), *driver),
+        programs=tuple(folder / "bin" for folder in compilers),
+        variables=variables,
+        names_threads=True,
+    )
+
+
+def tpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
+    library = str(environment.site_packages / "libtpu" / "libtpu.so")
+    kind, per_chip = _TPU_TYPES[chips[0].model]
+    variables = {
+        "NEXT_PLUGGABLE_DEVICE_USE_C_API": "true",
+        "TF_PLUGGABLE_DEVICE_LIBRARY_PATH": library,
+        "TPU_LIBRARY_PATH": library,
+        # What libtpu would otherwise ask the cloud's metadata address.
+        "TPU_SKIP_MDS_QUERY": "true",
+        "TPU_ACCELERATOR_TYPE": f"{kind}-{per_chip * len(chips)}",
+        "TPU_CHIPS_PER_HOST_BOUNDS": _TPU_LAYOUTS.get(len(chips), f"1,{len(chips)},1"),
+        "TPU_HOST_BOUNDS": "1,1,1",
+        "TPU_WORKER_ID": "0",
+        "TPU_WORKER_HOSTNAMES": "localhost",
+    }
+    devices = (*sorted(DEV.glob("accel[0-9]*")), *sorted(DEV.glob("vfio/*")))
+    return Access(devices=devices, visible=(Path("/sys"),), variables=variables)
+
+
+def _driver_libraries() -> list[Path]:
+    """Those that the user's LD_LIBRARY_PATH names. The system's own are visible anyway."""
+    named = map(Path, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+    folders = (f for f in named if f.is_absolute() and (f / "libcuda.so.1").exists())
+    found = (path for f in folders for name in _DRIVER_LIBRARIES for path in sorted(f.glob(name)))
+    return [path for path in found if path.exists()]
