@@ -168,6 +168,12 @@ def test_no_cell_runs_on_a_gpu_that_is_not_proven(
     assert bool(index.requests) == is_error
 
 
+def test_a_driver_without_its_memory_module_names_the_remedy(workspace, machine):
+    Path(machine(card(0)), "nvidia-uvm").unlink()
+    write_checks(workspace, plain="")
+    assert "nvidia-modprobe -u" in told(workspace, *ON_GPU, status=3)[0]["plain"]
+
+
 @pytest.fixture
 def tpu(workspace, machine, tmp_path):
     plug_in_pci(tmp_path / "pci", *[(0x1AE0, 0x5E, 0)] * 4)
@@ -263,6 +269,7 @@ assert refusals == ["error"], refusals
 
 @pytest.mark.tensorflow
 def test_the_proof_and_the_split_fit_real_releases(real_workspace):
-    write_checks(real_workspace, real=ON_REAL_TENSORFLOW.format(guest=str(GUEST)))
+    quoted = {"env": {"XLA_FLAGS": "--xla_gpu_cuda_data_dir='/a store/cuda'"}}
+    write_checks(real_workspace, real=(ON_REAL_TENSORFLOW.format(guest=str(GUEST)), quoted))
     cells = real_workspace.cells("run", "--tf", "2.3,latest", status=None).values()
     assert [(cell["verdict"], cell["observed"]["message"]) for cell in cells] == [("pass", "")] * 2

@@ -43,10 +43,6 @@ def installed(entry):
     return {path.name.partition("-")[0] for path in entry.path.rglob("*.dist-info")}
 
 
-def downloads(index):
-    return {path.removeprefix("/files/").partition("-")[0] for path in index.requests}
-
-
 def tar(files, mode):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode=mode) as archive:

@@ -53,7 +53,7 @@ _NETWORK_VARIABLES = (
 def pip_settings() -> dict[str, str]:
     """pip's settings, with pip's precedence: system, user, environment's own file, variables."""
     named = os.environ.get("PIP_CONFIG_FILE", "")
-    folders = [
+    folders: list[str | Path] = [
         *platformdirs.site_config_dir("pip", multipath=True).split(os.pathsep),
         "/etc",
         Path.home() / ".pip",

@@ -56,8 +56,8 @@ class Ledger:
         self._held: dict[Case, dict[Cell, Execution]] = defaultdict(dict)
         self._outcomes: dict[Cell, Outcome] = {}
         self._quiet: set[Cell] = set()
-        self._releases: dict[Row, set[Release]] = defaultdict(lambda: {*known})
         known = list(recorded_releases)
+        self._releases: dict[Row, set[Release]] = defaultdict(lambda: {*known})
         for cell in self._waiting:
             self._releases[cell.row].add(cell.release)
 

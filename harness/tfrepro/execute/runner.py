@@ -266,7 +266,7 @@ class Runner:
     def _record(self, cell: Cell, **outcome: Any) -> Record:
         shelf = self.environments.shelf
         request = cell.runtimes[-1].request
-        versions: dict[str, str] = {}
+        versions: dict[str, Any] = {}
         if base := shelf.find(request.base):
             extras = shelf.find(request) or base
             packages = base.versions | extras.versions

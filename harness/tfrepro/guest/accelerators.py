@@ -14,13 +14,14 @@ Refuse = Callable[[str, str], None]
 
 
 def take_own_gpus(job: dict[str, Any]) -> None:
-    """Before the script starts: of the cell's cards, a worker sees only its own."""
+    """Before the script starts: of the cell's cards, a process sees only its own."""
+    rank = 0
     if job["workers"] and not job["split"]:
         task = json.loads(os.environ["TF_CONFIG"])["task"]
         tasks = [(role, index) for role, count in job["workers"].items() for index in range(count)]
-        first = tasks.index((task["type"], task["index"])) * job["devices"]
-        cards = os.environ["CUDA_VISIBLE_DEVICES"].split(",")
-        os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(cards[first : first + job["devices"]])
+        rank = tasks.index((task["type"], task["index"]))
+    cards = os.environ["CUDA_VISIBLE_DEVICES"].split(",")
+    os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(cards[rank * job["devices"] :][: job["devices"]])
 
 
 def copy_kernels(job: dict[str, Any]) -> None:

@@ -79,8 +79,8 @@ def enter_cell(scratch_bytes: int, mounted: list[str], names_threads: bool) -> N
         if not child.name.isdigit() and not child.is_symlink():
             _mount(child.path, child.path, _BIND)
             _make_read_only(child.path)
-    with socket.socket() as handle:
-        fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP_RUNNING))
+    with socket.socket() as network:
+        fcntl.ioctl(network, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP_RUNNING))
 
 
 def adopt_orphans() -> None:

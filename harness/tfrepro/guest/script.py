@@ -146,8 +146,8 @@ def _describe(error: BaseException) -> dict[str, Any]:
         context = None if each.__suppress_context__ else each.__context__
         grouped = each.exceptions if "ExceptionGroup" in type(each).__name__ else ()  # type: ignore[attr-defined]
         for linked in (each.__cause__ or context, *grouped):
-            is_new = linked is not None and all(linked is not seen for seen in errors)
-            if is_new and len(errors) < _MAX_CHAIN:
+            is_new = all(linked is not seen for seen in errors)
+            if linked is not None and is_new and len(errors) < _MAX_CHAIN:
                 errors.append(linked)
     stack = "".join(traceback.format_tb(error.__traceback__))[-8000:]
     limit = _MAX_MESSAGE

@@ -50,8 +50,7 @@ def _preload() -> None:
     """Imports only: a runtime that has started does not survive a fork."""
     gc.disable()
     importlib.import_module("tensorflow")
-    from tensorflow.python.eager import context  # type: ignore[import-not-found,unused-ignore]
-
+    context = importlib.import_module("tensorflow.python.eager.context")
     if getattr(context.context_safe(), "_context_handle", None) is not None:
         sys.exit("the import has started TensorFlow's runtime")
     # A collection in a child would otherwise touch, and so copy, every page of the heap.

@@ -34,7 +34,7 @@ class TensorFlowSetup:
     def install(self) -> None:
         if self._job["device"] == "gpu":
             accelerators.take_own_gpus(self._job)
-        self._gpus = os.environ["CUDA_VISIBLE_DEVICES"]
+        self._gpus = os.environ.get("CUDA_VISIBLE_DEVICES", "")
         if self._job["warm"]:
             self._configure()
         else:

@@ -87,7 +87,8 @@ class Cell:
         if row.symptom.memory:
             return "the accelerator's own libraries would count as growth of memory"
         if self.device is Device.GPU:
-            return ""
+            chooses = any("CUDA_VISIBLE_DEVICES" in step.env for step in row.steps)
+            return "the check sets CUDA_VISIBLE_DEVICES" if chooses else ""
         if self.release.name not in tpu_builds():
             return "this release has no TPU build"
         if row.check.cuda_build or not _names_a_tpu(row):

@@ -140,7 +140,7 @@ def _megabytes_for_each_device(chips: Sequence[Chip], placement: Placement, job:
     if not placement.simulated:
         return 0
     processes, devices = sum(job["workers"].values()) or 1, job["devices"]
-    share = (free // processes - _CONTEXT_BYTES) // devices
+    share: int = (free // processes - _CONTEXT_BYTES) // devices
     if share < _LEAST_FOR_A_DEVICE:
         needed = f"{processes * devices} logical GPUs"
         raise UnavailableError(f"{needed} do not fit on a card of {format_size(total)}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tfrepro.devices import Chip
 from tfrepro.envs.environments import Environment
+from tfrepro.errors import HarnessError
 from tfrepro.execute.sandbox import Access
 
 DEV = Path("/dev")
@@ -27,6 +28,9 @@ _TPU_LAYOUTS = {4: "2,2,1", 8: "2,4,1"}
 
 
 def gpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
+    if any(chip.minor is not None for chip in chips) and not (DEV / "nvidia-uvm").exists():
+        # CUDA would create it through a setuid program, which cannot work in a sandbox.
+        raise HarnessError("nvidia-uvm is not loaded. Run `nvidia-modprobe -u -c 0` after a boot.")
     wheels = environment.site_packages / "nvidia"
     # Several releases do not find their own wheels' libraries.
     folders = [*(e.path / "lib" for e in environment.libraries), *sorted(wheels.glob("*/lib"))]
