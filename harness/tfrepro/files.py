@@ -1,14 +1,19 @@
 """Reading users' files within a limit, and replacing files so that no reader sees half of one."""
 
+import contextlib
+import glob
 import hashlib
 import json
 import os
 import secrets
+import time
 from pathlib import Path
 
 from tfrepro.errors import HarnessError, InputError
 
 MIB = 1 << 20
+
+_DRAFT_LIFE_SECONDS = 60
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -48,8 +53,17 @@ def write_text(path: Path, text: str) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+        _remove_abandoned_drafts(path)
     except OSError as error:
         raise HarnessError(f"{path}: cannot be written: {error.strerror}.") from error
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """A writer that is killed leaves its draft. A young one may be a living writer's."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.tmp"):
+        with contextlib.suppress(FileNotFoundError):
+            if time.time() - draft.stat().st_mtime > _DRAFT_LIFE_SECONDS:
+                draft.unlink()
 
 
 def digest(*parts: object) -> str:

@@ -3,8 +3,11 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 from textwrap import dedent
+
+import psutil
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
@@ -66,3 +69,30 @@ class Workspace:
         """Every byte of the results."""
         files = (path for path in self.results.rglob("*") if path.is_file())
         return {path.relative_to(self.results).as_posix(): path.read_bytes() for path in files}
+
+    def guests(self):
+        """The living processes that run from this workspace's store, oldest first."""
+        found = []
+        for process in psutil.process_iter(["cmdline", "create_time", "status"]):
+            command = process.info["cmdline"] or [""]
+            if command[0].startswith(self.env["TFREPRO_HOME"]) and "compileall" not in command:
+                found.append(process)
+        return sorted(found, key=lambda process: (process.info["create_time"], process.pid))
+
+    def wait_for_guests(self, run, count):
+        deadline = time.monotonic() + 120
+        while len(guests := self.guests()) < count:
+            assert run.poll() is None, run.communicate()
+            assert time.monotonic() < deadline, "the cells did not start"
+            time.sleep(0.05)
+        return guests
+
+    def leftovers(self):
+        """Processes that name this workspace and do not go within a few seconds."""
+        deadline, marker = time.monotonic() + 10, str(self.folder.parent)
+        while True:
+            commands = (" ".join(p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"]))
+            left = [command for command in commands if marker in command]
+            if not left or time.monotonic() > deadline:
+                return left
+            time.sleep(0.05)

@@ -19,7 +19,9 @@ class Case:
     checks: Mapping[str, Check]
     """As in `file`, with what controls and workarounds inherit filled in."""
     files: Mapping[str, Mapping[str, bytes]]
-    """For each check, the files that its cells get."""
+    """For each check, the files of the folder that its cells get."""
+    included: Mapping[str, bytes]
+    """Files from elsewhere in the project, which every cell gets."""
 
     @cached_property
     def slug(self) -> str:
@@ -73,9 +75,9 @@ class Row:
         assert self.check.symptom is not None, "the loader gives every check a symptom"
         return self.check.symptom
 
-    @property
+    @cached_property
     def files(self) -> Mapping[str, bytes]:
-        return self.case.files[self.name]
+        return {**self.case.included, **self.case.files[self.name]}
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:

@@ -13,7 +13,7 @@ from tfrepro.cases.document import Document, Place
 from tfrepro.cases.expectations import applies
 from tfrepro.cases.model import CaseFile, Check, Device, Process, Where
 from tfrepro.cases.problems import explain
-from tfrepro.cases.scripts import CASE_FILE, files_for, read_folder
+from tfrepro.cases.scripts import CASE_FILE, files_for, read_folder, read_included
 from tfrepro.errors import InputError, suggest
 from tfrepro.files import MIB, read_text
 from tfrepro.releases import catalogue
@@ -75,10 +75,24 @@ def build_case(folder: Path, document: Document, files: Mapping[str, bytes]) -> 
     scripts = {name: _scripts(name, check, files, document) for name, check in checks.items()}
     every_script = list(itertools.chain(*scripts.values()))
     given = {name: files_for(own, every_script, files) for name, own in scripts.items()}
-    case = Case(folder, file, checks, given)
+    case = Case(folder, file, checks, given, _included(folder, file, files, document))
     for name in checks:
         _check_expectations(case, name, document)
     return case
+
+
+def _included(
+    folder: Path, file: CaseFile, own: Mapping[str, bytes], document: Document
+) -> dict[str, bytes]:
+    included: dict[str, bytes] = {}
+    for index, name in enumerate(file.include):
+        try:
+            included |= read_included(folder, name)
+        except InputError as error:
+            raise document.error(("include", index), str(error)) from None
+    for name in included.keys() & own.keys():
+        raise document.error(("include",), f"the case has a {name} of its own.")
+    return included
 
 
 def _completed(name: str, file: CaseFile, document: Document) -> Check:

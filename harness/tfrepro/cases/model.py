@@ -310,6 +310,9 @@ class CaseFile(Model):
     tags: Many[Name] = Field((), description="Areas, such as distribute or saving.")
     intended: Text = Field("", description="Why maintainers call this behaviour intended.")
     devices: Count = Field(1, description="Logical devices.")
+    include: Many[Text] = Field(
+        (), description="Your own packages or modules, by path from here, for scripts to import."
+    )
     checks: dict[Name, Check] = Field(
         min_length=1, max_length=200, description="The first one is the reported bug."
     )

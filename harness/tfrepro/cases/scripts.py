@@ -9,7 +9,7 @@ from tfrepro.errors import InputError
 from tfrepro.files import MIB, read_bytes
 
 CASE_FILE = "case.yaml"
-MAX_FILES = 500
+MAX_FILES = 2000
 MAX_BYTES = 16 * MIB
 
 _TEXT_SUFFIXES = (".py", ".txt", ".csv", ".json", ".pbtxt")
@@ -25,19 +25,33 @@ def read_folder(folder: Path) -> dict[str, bytes]:
             if _is_clutter(name) or name == CASE_FILE:
                 continue
             path = Path(parent, name)
-            if not path.is_file() or (
-                path.is_symlink() and not path.resolve().is_relative_to(folder.resolve().parent)
-            ):
-                raise InputError(f"{path}: is not a plain file within the cases' folder.")
-            data = read_bytes(path, MAX_BYTES)
-            if name.endswith(_TEXT_SUFFIXES):
-                # A checkout on Windows must give the same fingerprints.
-                data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-            files[path.relative_to(folder).as_posix()] = data
+            files[path.relative_to(folder).as_posix()] = data = _read(path, folder.resolve().parent)
             total += len(data)
             if len(files) > MAX_FILES or total > MAX_BYTES:
-                raise InputError(f"{folder}: a case is limited to {MAX_FILES} files and 16 MiB.")
+                raise InputError(f"{folder}: is past the limit of {MAX_FILES} files and 16 MiB.")
     return files
+
+
+def read_included(case: Path, name: str) -> dict[str, bytes]:
+    """A package or module of the project that holds the folder of cases, under its own name."""
+    path, project = (case / name).resolve(), case.resolve().parent.parent
+    if project not in path.parents or any(map(_is_clutter, path.relative_to(project).parts)):
+        raise InputError(f"{name} is not a package or module within {project}.")
+    if not path.exists():
+        raise InputError(f"{path} does not exist. Write the path from the case's folder.")
+    if path.is_file():
+        return {path.name: _read(path, project)}
+    return {f"{path.name}/{inner}": data for inner, data in read_folder(path).items()}
+
+
+def _read(path: Path, within: Path) -> bytes:
+    if not path.is_file() or (path.is_symlink() and not path.resolve().is_relative_to(within)):
+        raise InputError(f"{path}: is not a plain file within {within}.")
+    data = read_bytes(path, MAX_BYTES)
+    if path.name.endswith(_TEXT_SUFFIXES):
+        # A checkout on Windows must give the same fingerprints.
+        return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return data
 
 
 def files_for(

@@ -13,7 +13,7 @@ _VARYING = [
         (r"\b0x[0-9a-fA-F]{8,16}\b", "0x…"),
         (r"\b\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:\+00:00|Z)?:? ?", ""),
         (r"\b([IWEF])\d{4} \d\d:\d\d:[\d.]+ +\d+ ", r"\1 "),
-        (r"\b(tmp|__autograph_generated_file)(?=[a-z_]{0,7}\d|\w{8}[./])\w{8}\b", r"\1…"),
+        (r"(/tmp|\btmp(?=[a-z_]{0,7}\d|\w{8}\.py)|__autograph_generated_file)\w{8}\b", r"\1…"),
         (r"\b(__(?:inference|forward|backward)_\w{1,200}?)_\d+\b", r"\1_…"),
         (r"\b(localhost|127\.0\.0\.1):\d{4,5}\b", r"\1:…"),
         (r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|[0-9a-f]{32,64}\b", "…"),

@@ -180,6 +180,7 @@ def _specs(labels: Mapping[Release, _Label]) -> dict[_Label, str]:
         first, *_, last = [*run] * 2
         index = known.published.index(first)
         whole_minor = index == 0 or known.published[index - 1].minor != first.minor
+        whole_minor &= last >= known.newest[first.minor]
         low = dotted(first.minor) if whole_minor else first.name
         if last == known.latest and labels[known.today] == labels[known.nightly] == newest:
             terms[label].append(f"{low}..")
