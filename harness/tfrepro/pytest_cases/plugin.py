@@ -97,9 +97,12 @@ class CaseCollector(pytest.File):
             raise self.CollectError(str(error)) from None
         for cell in cells:
             row = cell.row
+            name = f"{row.name}[{'-'.join(filter(None, [row.variant, cell.release.name]))}]"
             yield CellItem.from_parent(
                 self,
-                name=f"{row.name}[{'-'.join(filter(None, [row.variant, cell.release.name]))}]",
+                name=name,
+                # Left to itself, pytest 9.2 reads the brackets one way here and another in --lf.
+                nodeid=f"{self.nodeid}::{name}",
                 plugin=self.plugin,
                 cell_id=CellId(str(folder.parent), row.key, cell.release.name),
                 order=cell.release.number,
