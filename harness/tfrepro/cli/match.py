@@ -5,8 +5,9 @@ from pathlib import Path
 from tfrepro.errors import InputError
 from tfrepro.files import MIB, read_bytes
 from tfrepro.report.advice import match_document, match_text
+from tfrepro.report.clues import known_errors
 from tfrepro.report.document import as_json
-from tfrepro.report.match import find_matches, known_errors
+from tfrepro.report.match import find_matches
 from tfrepro.report.published import read_project
 from tfrepro.report.standing import standings
 from tfrepro.report.terminal import terminal_width

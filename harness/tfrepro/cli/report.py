@@ -1,3 +1,4 @@
+import sys
 from argparse import Namespace
 
 from tfrepro.judge.messages import plain
@@ -9,6 +10,9 @@ from tfrepro.report.terminal import table_text, terminal_width, totals, wants_co
 
 def main(args: Namespace) -> int:
     project, table = read_project(args.cases, args.results)
+    is_published = uses_published(args.cases)
+    if is_published:
+        print("tfrepro: no cases folder here, so these are the published cases.", file=sys.stderr)
     if args.json:
         print(as_json(table_document(table)))
     elif args.out:
@@ -19,7 +23,7 @@ def main(args: Namespace) -> int:
         write_site(args.out, site_files(table, project.shelf), keep_out=[project.folder, PACKAGE])
         print(plain(f"{totals(table.cells)}\nOpen {args.out / 'index.html'}"))
     else:
-        if not uses_published(args.cases) and project.results.folder.is_dir():
+        if not is_published and project.results.folder.is_dir():
             write_compatibility(project, table)
         print(table_text(table, terminal_width(), wants_colour()), totals(table.cells), sep="\n")
     return 0

@@ -62,11 +62,16 @@ def read_failures(text: str) -> list[Observation]:
     >>> [each.summary for each in read_failures("It says\\nKeyError: 'x'\\n\\nAborted")]
     ["KeyError: 'x'", 'SIGABRT']
     """
-    return _Reader([_unwrapped(line) for line in plain(text).split("\n")]).read()
+    return _Reader(unwrapped_lines(text)).read()
+
+
+def unwrapped_lines(text: str) -> list[str]:
+    """The lines as the process printed them, without colours, quotation marks and log records."""
+    return [_unwrapped(line) for line in re.split(r"\r*\n|\r", text)]
 
 
 def _unwrapped(line: str) -> str:
-    """The line as the process printed it."""
+    line = plain(line)
     if line.startswith('{"'):
         # Colab's log has one JSON object a line.
         with contextlib.suppress(ValueError, RecursionError):
@@ -135,7 +140,7 @@ class _Reader:
         """Consumes the message's further lines, and drops the stacks that it quotes."""
         kept = [first]
         in_stack = bool(_QUOTED_STACK.search(first))
-        unfinished = in_stack or bool(_WRAPPER.match(first))
+        unfinished = _is_unfinished(first)
         previous = first
         while self._at < len(self._lines) and len(kept) < _MAX_MESSAGE_LINES:
             line = self._lines[self._at]
@@ -154,7 +159,7 @@ class _Reader:
                 kept.append(line)
                 said = (raised[2] or "") if raised else text
                 in_stack = bool(_QUOTED_STACK.search(said))
-                unfinished = in_stack or bool(_WRAPPER.match(said))
+                unfinished = _is_unfinished(said)
             previous = line
         return kept
 
@@ -182,6 +187,10 @@ class _Reader:
         else:
             self._found.append(Observation(Kind.SIGNAL, signal or "SIGABRT", message))
         self._stack, self._fatal_at = None, self._at
+
+
+def _is_unfinished(said: str) -> bool:
+    return said.endswith(":") or bool(_WRAPPER.match(said))
 
 
 def _ends_message(line: str) -> bool:

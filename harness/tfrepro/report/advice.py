@@ -84,12 +84,18 @@ def _side_document(side: Side) -> dict[str, str]:
 
 def upgrade_text(impacts: Sequence[Impact], start: Release, target: Release, width: int) -> str:
     counts = Counter(impact.effect for impact in impacts)
-    totals = ", ".join(f"{counts[effect]} {effect}" for effect in Effect)
+    totals = ", ".join(f"{effect} ({counts[effect]})" for effect in Effect)
     lines = wrapped(f"TensorFlow {start.label} to {target.label}: {totals}.", width)
     for effect, group in groupby(impacts, lambda impact: None if impact.uses else impact.effect):
         lines += ["", effect.capitalize() if effect else "Cases with the same APIs as your code"]
+        silent = []
         for impact in group:
-            lines += _impact_lines(impact, width)
+            if impact.says_nothing and not impact.uses:
+                silent.append(impact.standing.case.slug)
+            else:
+                lines += _impact_lines(impact, width)
+        if silent:
+            lines += wrapped(f"Nothing to compare: {', '.join(silent)}", width, "  ", _INDENT)
     closing = "These are reported bugs that have a case, not all that differs between the releases."
     return "\n".join([*lines, "", *wrapped(closing, width)])
 
@@ -110,7 +116,7 @@ def _impact_lines(impact: Impact, width: int) -> Iterator[str]:
         details.append(f"Intended behaviour: {case.file.intended}")
     for detail in details:
         yield from wrapped(detail, width, _INDENT, _INDENT * 2)
-    if case.file.source and (impact.uses or broken or impact.effect is not Effect.UNKNOWN):
+    if case.file.source:
         yield _INDENT + plain(case.file.source)
 
 

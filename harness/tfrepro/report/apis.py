@@ -13,6 +13,7 @@ from tfrepro.cases.case import Case, Row
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
+_TITLE_EMPHASIS = 3
 _ROOTS = [
     (re.compile(rf"{pattern}(?=\.|$)"), name)
     for pattern, name in [
@@ -126,6 +127,10 @@ def apis_of(row: Row) -> set[str]:
     return {api for script in scripts for api in _apis_of_script(script)}
 
 
+def telling_apis(row: Row) -> set[str]:
+    return {api for api in apis_of(row) if not _PLUMBING.fullmatch(api)}
+
+
 def named_in_title(row: Row) -> set[str]:
     """The row's APIs that its case is about."""
     words = set(re.findall(r"\w+", f"{row.case.file.title} {row.check.title}"))
@@ -144,12 +149,10 @@ class Rarity:
         self._users = Counter(api for apis in used for api in apis)
 
     def weights(self, row: Row) -> dict[str, float]:
-        """More for an API that few cases use, and most for one in the title. No plumbing."""
-        named = named_in_title(row)
-        weights = {}
-        for api in apis_of(row):
-            is_plumbing = _PLUMBING.fullmatch(api)
-            if api in named or not is_plumbing:
-                emphasis = 3 if api in named and not is_plumbing else 1
-                weights[api] = emphasis * log(1 + self._cases / max(self._users[api], 1))
-        return weights
+        """More for an API that few cases use. Plumbing counts only if the title names it."""
+        named, telling = named_in_title(row), telling_apis(row)
+        return {
+            api: log(1 + self._cases / max(self._users[api], 1))
+            * (_TITLE_EMPHASIS if api in named & telling else 1)
+            for api in named | telling
+        }

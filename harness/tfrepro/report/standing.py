@@ -10,8 +10,9 @@ from tfrepro.cases.case import Case, Row
 from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Device
 from tfrepro.judge.history import Change, ChangeKind
 from tfrepro.judge.verdicts import Verdict
+from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Line, Table
-from tfrepro.releases import Number, Release, number_of
+from tfrepro.releases import Number, Release, catalogue, number_of
 from tfrepro.results.folder import PLATFORM
 
 NEVER_RUN = "never run"
@@ -82,6 +83,7 @@ class Standing:
                 not line.releases_with(Verdict.BUG),
                 not line.history.verdicts,
                 line.row.keras != DEFAULT_KERAS,
+                line.row.writer not in (None, self.case.file.reported_on),
             ),
         )
 
@@ -144,6 +146,8 @@ class Standing:
     def history_of(self, line: Line) -> str:
         if hardware := _awaited(line):
             return f"waiting for a runner with {hardware}"
+        if not any(judged.record for judged in line.cells.values()) and _can_run(line):
+            return State.NOT_RUN.value
         keras = "" if line.row.check.target else self._fixing_keras(line)
         return self.table.sentence(line) + f", fixed in Keras {keras}" * bool(keras)
 
@@ -219,6 +223,10 @@ def _state_without_bug(line: Line) -> State:
     if line.history.verdicts:
         return State.NOT_REPRODUCED
     return State.WAITING if _awaited(line) else State.NOT_RUN
+
+
+def _can_run(line: Line) -> bool:
+    return not all(Cell(line.row, each, line.device).skip_reason for each in catalogue().published)
 
 
 def _awaited(line: Line) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from math import fsum
 
 from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS
 from tfrepro.judge.verdicts import Verdict
@@ -61,6 +62,12 @@ class Impact:
     """Where the user's code has this case's APIs, the most telling first."""
     closeness: float = 0
 
+    @property
+    def says_nothing(self) -> bool:
+        """The effect is unknown, and the bug is not known on the target either."""
+        is_bug = any(move.after.word == Verdict.BUG for move in self.moves)
+        return self.effect is Effect.UNKNOWN and not is_bug
+
 
 def impacts(
     standings: Sequence[Standing],
@@ -82,9 +89,10 @@ def impacts(
     return sorted(
         found,
         key=lambda impact: (
+            not impact.uses,
+            impact.says_nothing,
             -impact.closeness,
             list(Effect).index(impact.effect),
-            all(move.after.word != Verdict.BUG for move in impact.moves),
         ),
     )
 
@@ -128,4 +136,4 @@ def _shared(
     if all(api.startswith(".") for api in shared):
         return [], 0
     weight = sum(weights[api] for api in shared)
-    return [use for api in shared for use in uses[api]], weight * weight / sum(weights.values())
+    return [use for api in shared for use in uses[api]], weight * weight / fsum(weights.values())

@@ -1,7 +1,7 @@
 """What the page of a case tells: each check with its failures, boundaries and scripts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +13,8 @@ from tfrepro.judge.messages import masked, plain
 from tfrepro.judge.verdicts import Judgement, Verdict
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Judged, Line
-from tfrepro.releases import catalogue
-from tfrepro.report.findings import repeat_command
+from tfrepro.releases import Release, catalogue
+from tfrepro.report.commands import repeat_command
 from tfrepro.report.standing import Standing, Workaround, manner
 from tfrepro.sizes import format_size
 
@@ -40,6 +40,13 @@ class Boundary:
     others: list[tuple[str, str, str]]
     """The other packages that differ."""
     new_warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    check: str
+    lines: list[Line]
+    readers: list[Release]
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,15 @@ def check_views(standing: Standing, shelf: LockShelf) -> Iterator[CheckView]:
         )
 
 
+def grids(standing: Standing, columns: Sequence[Release]) -> Iterator[Grid]:
+    """One for each check that has writers, with only the readers that it allows."""
+    for name in standing.case.checks:
+        if lines := [line for line in standing.lines if line.row.writer and line.row.name == name]:
+            cells = (Cell(line.row, each, line.device) for line in lines for each in columns)
+            readers = sorted({cell.release for cell in cells if not cell.skip_reason})
+            yield Grid(name, lines, readers or list(columns))
+
+
 def cell_details(standing: Standing, shelf: LockShelf) -> dict[str, Any]:
     """What an opened cell shows, by the number of its line and its release."""
     texts: dict[str, int] = {}
@@ -79,7 +95,7 @@ def cell_details(standing: Standing, shelf: LockShelf) -> dict[str, Any]:
             versions = versions_of(judged, shelf)
             facts = [f"{name} {versions[name]}" for name in _FIRST_PACKAGES if name in versions]
             if record := judged.record:
-                facts += ["simulated devices"] * record.simulated + [f"seen {record.date[:10]}"]
+                facts += ["simulated devices"] * record.simulated + [f"recorded {record.date[:10]}"]
             cells[release.name] = {
                 "word": judged.word,
                 "text": texts.setdefault(_cell_text(judged), len(texts)),
@@ -137,22 +153,32 @@ def _symptom_text(symptom: Symptom) -> str:
     return f"{ending} with {wordings}" if wordings else ending
 
 
-def _qualified(ranges: str, line: Line) -> str:
-    return f"{ranges} {manner(line)}".strip()
+def _qualified(ranges: Mapping[Line, str], lines: Sequence[Line]) -> list[str]:
+    """Each range once, with the ways of running that have it, unless all of `lines` do."""
+    manners = defaultdict(list)
+    for line, text in ranges.items():
+        manners[text].append(manner(line))
+    texts = []
+    for text, ways in manners.items():
+        if any(ways) and not len(ways) == len(lines) > 1:
+            text += " " + " and ".join(way or "by default" for way in ways)
+        texts.append(text)
+    return texts
 
 
 def _outcomes(lines: Sequence[Line]) -> list[Outcome]:
-    outcomes: dict[object, Outcome] = {}
+    judgements: dict[object, Judgement] = {}
+    ranges: dict[object, dict[Line, str]] = defaultdict(dict)
     for line in lines:
         for group in line.distinct_outcomes():
             judgement = group[-1].judgement
             if judgement.verdict is not Verdict.PASS:
                 seen = judgement.observation
                 key = judgement.verdict, masked(judgement.reason) or (seen and seen.signature)
-                ranges = line.history.ranges(judged.cell.release for judged in group)
-                outcome = outcomes.setdefault(key, Outcome(judgement, []))
-                outcome.ranges.append(_qualified(ranges, line))
-    return sorted(outcomes.values(), key=lambda each: list(Verdict).index(each.judgement.verdict))
+                judgements.setdefault(key, judgement)
+                ranges[key][line] = line.history.ranges(judged.cell.release for judged in group)
+    outcomes = (Outcome(each, _qualified(ranges[key], lines)) for key, each in judgements.items())
+    return sorted(outcomes, key=lambda each: list(Verdict).index(each.judgement.verdict))
 
 
 def _boundaries(lines: Sequence[Line], shelf: LockShelf) -> list[Boundary]:
@@ -197,10 +223,10 @@ def _telling_cell(line: Line) -> Cell:
 
 
 def _workarounds(standing: Standing, lines: Sequence[Line]) -> list[tuple[Workaround, list[str]]]:
-    found: dict[str, tuple[Workaround, list[str]]] = {}
+    found: dict[str, tuple[Workaround, dict[Line, str]]] = {}
     for line in lines:
         for workaround in standing.workarounds(line):
-            _, ranges = found.setdefault(workaround.row.name, (workaround, []))
+            _, proven = found.setdefault(workaround.row.name, (workaround, {}))
             if workaround.proven:
-                ranges.append(_qualified(workaround.proven, line))
-    return list(found.values())
+                proven[line] = workaround.proven
+    return [(workaround, _qualified(proven, lines)) for workaround, proven in found.values()]

@@ -14,8 +14,8 @@ from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.table import Table
 from tfrepro.releases import Release
 from tfrepro.report.apis import apis_of
+from tfrepro.report.clues import known_errors
 from tfrepro.report.document import cell_document
-from tfrepro.report.match import known_errors
 from tfrepro.report.standing import Standing, State, line_name, manner
 from tfrepro.report.upgrade import EFFECTS, is_own_line, side
 

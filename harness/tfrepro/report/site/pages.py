@@ -14,10 +14,11 @@ from pygments.lexers import PythonLexer
 
 from tfrepro.envs.shelf import LockShelf
 from tfrepro.judge.messages import plain
+from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.table import Line, Table
 from tfrepro.releases import FIRST_DEFAULT_MINOR, Release
 from tfrepro.report.document import FORMAT, as_json, table_document
-from tfrepro.report.site.case_view import cell_details, check_views, full_text
+from tfrepro.report.site.case_view import cell_details, check_views, full_text, grids
 from tfrepro.report.site.exports import badge_text, cells_csv, role_of, search_data, upgrade_data
 from tfrepro.report.site.facets import facet_counts, facets_of
 from tfrepro.report.site.release_view import release_views
@@ -39,7 +40,7 @@ _FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def site_files(table: Table, shelf: LockShelf) -> dict[str, str]:
-    cases = standings(table)
+    cases = sorted(standings(table), key=_newsworthiness, reverse=True)
     releases = release_views(table, cases, shelf)
     columns = [view.release for view in releases]
     dates = [judged.record.date[:10] for judged in table.cells if judged.record]
@@ -88,6 +89,13 @@ def site_files(table: Table, shelf: LockShelf) -> dict[str, str]:
     return files
 
 
+def _newsworthiness(standing: Standing) -> tuple[object, ...]:
+    """Reproduced bugs lead, by the last release that has them and then by the first."""
+    broken = sorted(r.number for r in standing.lead.releases_with(Verdict.BUG) if not r.moves)
+    is_bug = bool(broken) and not standing.case.file.intended
+    return is_bug, broken[-1:], broken[:1]
+
+
 def _templates(**shared: Any) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
@@ -105,6 +113,7 @@ def _templates(**shared: Any) -> Environment:
         cell_marks=_cell_marks,
         format=FORMAT,
         full_text=full_text,
+        grids=grids,
         highlighted=_highlighted,
         line_name=line_name,
         manner=manner,

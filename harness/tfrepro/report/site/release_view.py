@@ -73,7 +73,7 @@ def _add_line(views: dict[Release, ReleaseView], standing: Standing, line: Line)
     regressed = set()
     for change in line.history.changes:
         view = views[column_of(change.after)]
-        if change.kind is ChangeKind.REGRESSION:
+        if change.kind is ChangeKind.REGRESSION and change.is_exact:
             regressed.add(view.release)
         entries = {
             ChangeKind.REGRESSION: view.broke,

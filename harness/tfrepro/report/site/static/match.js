@@ -1,11 +1,11 @@
-// The cases that fit a pasted error, by the clues of report/match.py.
+// The cases that fit a pasted error, by the clues of report/clues.py.
 "use strict";
 
 const COLOUR = /(?:\x1b|\ufffd|\^\[|\\x1b|\\u001b|\\033)?\[\d{1,2}(?:;\d{1,3}){0,8}m/g;
 const MARGIN = /^(?: {0,3}> ?)*(?:\[\d+(?:,\d+)?\]<std(?:err|out)>:)?/;
 const SOURCE_LINE = /^\s*(?:(?:-+> *)?\d+ |(?:except|raise)\b|File ")/;
 const RAISED = /([A-Z][A-Za-z0-9]{0,80}(?:Error|Exception)|\bException): (.*)/;
-const WRAPPER = /in (?:user|converted) code:|Graph execution error:|Exception encountered when/;
+const WRAPPER = /:\s*$|Exception encountered when/;
 const FATAL = /(?:^|: )F(?:\d{4} [\d:.]+ +\d+)? +\S+:\d+\] |Check failed: |^LLVM ERROR|^terminate called/;
 const SIGNALS = {
   SIGSEGV: /Segmentation fault|SIGSEGV/,
@@ -46,7 +46,7 @@ function readFailures(text) {
 }
 
 function fits(clue, { type, message }, everything) {
-  if (clue.types.length && !clue.types.includes(type) && (type || !clue.phrases.length)) return false;
+  if (clue.types.length && !clue.types.includes(type) && (type || clue.names_needed)) return false;
   let at = 0;
   for (const phrase of clue.phrases) {
     at = message.indexOf(phrase, at);

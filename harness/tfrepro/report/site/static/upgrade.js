@@ -17,6 +17,10 @@ function effectOn({ words, own }) {
   return pair in effects ? effects[pair] : "unknown";
 }
 
+function endsInBug(lines) {
+  return lines.some(({ words }) => words[to.selectedIndex] === "bug");
+}
+
 function entry(known, lines) {
   const side = (words, select) => `${words[select.selectedIndex]} on ${select.value}`;
   const start = `${known.case}${known.intended ? " (intended behaviour)" : ""}`;
@@ -34,11 +38,12 @@ function showUpgrade() {
     const { effect } = section.dataset;
     const affected = cases
       .map((known) => [known, known.lines.filter((line) => effectOn(line) === effect)])
-      .filter(([, lines]) => lines.length);
+      .filter(([, lines]) => lines.length)
+      .sort(([, a], [, b]) => endsInBug(b) - endsInBug(a));
     section.querySelector("ul").replaceChildren(...affected.map((pair) => entry(...pair)));
     section.querySelector(".count").textContent = affected.length;
     section.hidden = !affected.length;
-    totals.push(`${affected.length} ${effect}`);
+    totals.push(`${effect} (${affected.length})`);
   }
   document.getElementById("totals").textContent =
     `TensorFlow ${from.value} to ${to.value}: ${totals.join(", ")}.`;
