@@ -76,6 +76,7 @@ def each_line(change):
 PASTES = {
     "as printed": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
     "quoted": each_line("> {}".format),
     "indentation lost": each_line(str.strip),
     "indented": each_line("    {}".format),
