@@ -273,3 +273,9 @@ def test_the_proof_and_the_split_fit_real_releases(real_workspace):
     write_checks(real_workspace, real=(ON_REAL_TENSORFLOW.format(guest=str(GUEST)), quoted))
     cells = real_workspace.cells("run", "--tf", "2.3,latest", status=None).values()
     assert [(cell["verdict"], cell["observed"]["message"]) for cell in cells] == [("pass", "")] * 2
+
+
+def test_the_library_check_fails_for_a_build_that_loads_none(workspace):
+    failed = workspace.tfrepro("envs", "--tf", "2.15.0", "--device", "gpu", "--check", status=3)
+    assert failed.stderr.startswith("TensorFlow 2.15.0 (gpu): ") and not failed.stdout
+    assert "--device gpu" in workspace.tfrepro("envs", "--check", status=2).stderr

@@ -90,8 +90,8 @@ _TOOLKIT_FROM: dict[Number, Toolkit] = {
     ),
 }
 _OLDEST_CARD_FROM: dict[Number, Number] = {(2, 0): (3, 5), (2, 15): (5, 0), (2, 17): (6, 0)}
-# CUDA 10 predates capability 8.0, and 2.19 still has no code that 12.0 accepts.
-_TOO_NEW_CARD_BEFORE: dict[Number, Number] = {(2, 4): (8, 0), (2, 20): (12, 0)}
+# CUDA 10 predates capability 8.0, and 12.0 rejects even 2.20's kernels (tensorflow#99592).
+_TOO_NEW_CARD_BEFORE: dict[Number, Number] = {(2, 4): (8, 0), (2, 21): (12, 0)}
 # The oldest driver of CUDA 11, which the ptxas above needs, and of CUDA 12.
 _OLDEST_DRIVER_FROM: dict[Number, Number] = {(2, 0): (450, 80), (2, 15): (525, 60)}
 

@@ -95,7 +95,7 @@ def _dated(release: Release) -> Lock:
 
 
 def _of_any_date(names: Iterable[str]) -> list[str]:
-    return [f"--exclude-newer-package={name}=false" for name in names]
+    return [f"--exclude-newer-package={name}={_ANY_DATE}" for name in names]
 
 
 def _tensorflow_requirement(request: Request, extra: str) -> str:
@@ -137,7 +137,7 @@ def _compile(
         options = [*options, "--prerelease=allow"]
     if links := other_sources(request):
         # That page gives no dates.
-        options = [*options, *links, *_of_any_date(["libtpu"])]
+        options = [*options, *links, "--exclude-newer-package=libtpu=false"]
     with tempfile.TemporaryDirectory() as folder, store.download_cache() as cache:
         Path(folder, "constraints.txt").write_text("\n".join(constraints))
         Path(folder, "excludes.txt").write_text("\n".join(excluded))

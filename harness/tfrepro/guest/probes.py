@@ -11,7 +11,8 @@ from typing import Any
 
 # TensorFlow has one such function for each library that it may load.
 _LOADER = re.compile(rb"9DsoLoader\d\dGet(Cu\w+|Nccl|Nv\w+)DsoHandleEv(?=\0)")
-_NOT_IN_AN_ENVIRONMENT = ("CudaDriver", "Nvml", "NvInfer", "NvInferPlugin")
+# The driver's own, and what only TensorRT and an experimental flag of XLA's ask for.
+_NOT_IN_AN_ENVIRONMENT = ("CudaDriver", "Nvml", "NvInfer", "NvInferPlugin", "Nvshmem")
 _ALWAYS_ASKED_FOR = {"CudaRuntime", "Cublas", "Cudnn", "Cufft", "Cusolver", "Cusparse"}
 _RTLD_DI_LINKMAP = 2
 
@@ -74,9 +75,6 @@ def load_cuda_libraries() -> None:
         for name, loader in sorted(loaders.items())
         if name not in _NOT_IN_AN_ENVIRONMENT
     }
-    own = tuple(os.environ["LD_LIBRARY_PATH"].split(os.pathsep))
-    failed = [name for name, path in paths.items() if not os.path.realpath(path).startswith(own)]
-    assert not failed, f"TensorFlow does not find {', '.join(failed)} in its environment"
     # cuDNN loads these by name at its first operation.
     for part in glob.glob(os.path.join(os.path.dirname(paths["Cudnn"]), "libcudnn_*.so.?")):
         try:
@@ -86,6 +84,9 @@ def load_cuda_libraries() -> None:
     subprocess.run(["ptxas", "--version"], check=True, stdout=subprocess.DEVNULL)
     data_folder = os.environ["XLA_FLAGS"].partition("=")[2].strip("'")
     assert os.path.exists(f"{data_folder}/nvvm/libdevice/libdevice.10.bc"), "libdevice is missing"
+    own = tuple(os.environ["LD_LIBRARY_PATH"].split(os.pathsep))
+    failed = [name for name, path in paths.items() if not os.path.realpath(path).startswith(own)]
+    assert not failed, f"TensorFlow does not find {', '.join(failed)} in its environment"
     print(*map(os.path.basename, paths.values()))
 
 

@@ -24,15 +24,14 @@ Job = Mapping[str, Any]
 Probe = Callable[[Request, bytes, Job, Access], tuple[Observation, str]]
 """Runs a script of the harness's own in a fresh process."""
 
-# The driver's and the libraries' start is not the script's, so it must not look like a hang or
-# a use of memory. They need several gigabytes of the host's.
+# Starting the driver and its libraries takes time and gigabytes that are not the script's doing.
 _START_SECONDS = 30
 _MEMORY_LIMIT = 4 * MEMORY_LIMIT
 # A process's CUDA context lies outside TensorFlow's limit.
 _CONTEXT_BYTES = 1 * GB
 _LEAST_FOR_A_DEVICE = 256 * MIB
 _PROOF_SECONDS = 600
-_WARMING_SECONDS = 3 * 3600
+_WARMING_SECONDS = 2 * 3600
 
 
 class Accelerator:

@@ -15,8 +15,8 @@ KERNEL_CACHE_BYTES = 4 << 30
 
 _SHARED_GPU_FILES = ("nvidiactl", "nvidia-uvm", "nvidia-uvm-tools", "dxg")
 _DRIVER_LIBRARIES = ("libcuda.so*", "libnvidia-*.so*")
-# For each model: its name in an accelerator type, and how many a chip counts for there.
-_TPU_TYPES = {
+# The models that TensorFlow supports: the name in an accelerator type, and a chip's count there.
+TPU_TYPES = {
     "TPU v2": ("v2", 2),
     "TPU v3": ("v3", 2),
     "TPU v4": ("v4", 2),
@@ -59,7 +59,7 @@ def gpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
 
 def tpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
     library = str(environment.site_packages / "libtpu" / "libtpu.so")
-    kind, per_chip = _TPU_TYPES[chips[0].model]
+    kind, per_chip = TPU_TYPES[chips[0].model]
     variables = {
         "NEXT_PLUGGABLE_DEVICE_USE_C_API": "true",
         "TF_PLUGGABLE_DEVICE_LIBRARY_PATH": library,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tfrepro.cases.model import Device
 from tfrepro.devices import Hardware, detect
 from tfrepro.envs.cuda import cannot_use
+from tfrepro.execute.accelerators.access import TPU_TYPES
 from tfrepro.matrix.cell import Cell
 
 _TWO_CORES_A_CHIP = ("TPU v2", "TPU v3")
@@ -50,8 +51,8 @@ def cannot_run_here(cell: Cell) -> str:
 
 def _misfit(cell: Cell, hardware: Hardware) -> str:
     if cell.device is Device.TPU:
-        if hardware.model == "TPU 7x":
-            return "needs a TPU that TensorFlow supports, which TPU 7x is not"
+        if hardware.model not in TPU_TYPES:
+            return f"needs a TPU that TensorFlow supports, which {hardware.model} is not"
         cores = len(hardware.chips) * (2 if hardware.model in _TWO_CORES_A_CHIP else 1)
         return f"needs {cell.devices} TPU cores" if cell.devices > cores else ""
     if cell.row.check.requires.physical and placement(cell).simulated:
