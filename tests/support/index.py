@@ -65,6 +65,8 @@ class Index:
             for name in ("tensorflow", "tensorflow-cpu"):
                 self.add(name, version, files)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        # A client that was killed is no news.
+        self._server.handle_error = lambda *_: None
         self.url = f"http://127.0.0.1:{self._server.server_port}/simple/"
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 

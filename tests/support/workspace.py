@@ -1,6 +1,7 @@
 """A user's folder, with its own cases and results, and commands that run in it."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -39,6 +40,8 @@ class Workspace:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            # A shell hands an ignored SIGINT to what it starts in the background.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **options,
         )
 

@@ -1,0 +1,99 @@
+"""The wheel, outside the checkout, and the commands on systems that cannot run cells."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from uv import find_uv_bin
+
+from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE
+from support.workspace import REPOSITORY
+from tfrepro.cli.parser import build_parser
+
+TRACEBACK = """\
+Traceback (most recent call last):
+  File "train.py", line 3, in <module>
+ValueError: A non-DistributedValues value 8 cannot be reduced with the given reduce op ReduceOp.SUM.
+"""
+ELSEWHERE = """
+import os, platform, sys
+from tfrepro.cli import main
+import pydantic, jinja2
+platform.machine = lambda: "arm64"
+sys.modules.update(dict.fromkeys(["fcntl", "resource", "rattler", "pynvml", "psutil", "termios"]))
+del os.sched_getaffinity, os.fork, os.killpg
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def snapshot(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, tmp_path):
+    subprocess.run(
+        [find_uv_bin(), "build", "-q", "--wheel", "-o", tmp_path, REPOSITORY], check=True
+    )
+    site = tmp_path / "site-packages"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    assert "tfrepro.pytest_plugin" in next(site.glob("*/entry_points.txt")).read_text()
+    workspace.env |= {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+    before = snapshot(site)
+
+    (workspace.folder / "error.txt").write_text(TRACEBACK)
+    assert workspace.json("match", "error.txt")[0]["case"] == "tensorflow-31852"
+    assert workspace.json("upgrade", "2.0", "2.2")
+    assert workspace.json("report")["summary"]["confirmed"]
+    (workspace.folder / "script.py").write_text("import os, tensorflow\nprint(os.environ)\n1 / 0")
+    (tried,) = workspace.json("try", "script.py", ONE_RELEASE)["cells"]
+    assert tried["observed"]["type"] == "ZeroDivisionError"
+    where = f"import sys\nassert sys.modules['_tfrepro_boot'].__file__.startswith({str(site)!r})"
+    workspace.case("demo", CHECK, main=where + FIXED_IN_2_13)
+    workspace.tfrepro("run", ONE_RELEASE)
+    assert snapshot(site) == before
+
+
+def test_elsewhere_reading_works_and_running_says_what_to_use(workspace):
+    def elsewhere(*arguments):
+        command = [sys.executable, "-c", ELSEWHERE, *arguments]
+        return subprocess.run(command, cwd=workspace.folder, capture_output=True, text=True)
+
+    workspace.case("demo", CHECK, main=FIXED_IN_2_13)
+    workspace.tfrepro("run", ONE_RELEASE)
+    (workspace.folder / "error.txt").write_text(TRACEBACK)
+    assert json.loads(elsewhere("report", "--json").stdout)["summary"]["bug"] == 1
+    reading = ["report --out site", "upgrade 2.12 2.13", "match error.txt", "accept", "schema"]
+    for command in reading:
+        done = elsewhere(*command.split())
+        assert (command, done.returncode, done.stderr) == (command, 0, "")
+    for command in ("run", "try error.txt", "envs", "audit", "merge a --results b"):
+        done = elsewhere(*command.split())
+        assert (done.returncode, "WSL 2" in done.stderr) == (2, True)
+
+
+def commands(parser, words=()):
+    yield words, parser
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for name, inner in action.choices.items():
+                yield from commands(inner, (*words, name))
+
+
+@pytest.mark.parametrize(
+    ("words", "parser"),
+    commands(build_parser()),
+    ids=lambda v: " ".join(v) if isinstance(v, tuple) else "",
+)
+def test_every_help_has_an_example(words, parser):
+    assert " ".join(["tfrepro", *words]) in parser.format_help().partition("example")[2]
+
+
+def test_version_and_help_load_nothing_slow(workspace):
+    assert workspace.tfrepro("--version").stdout.startswith("tfrepro 0.")
+    workspace.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    imported = workspace.tfrepro("--help").stderr
+    assert "argparse" in imported
+    assert [name for name in ("pydantic", "yaml", "pytest", "rich") if name in imported] == []
