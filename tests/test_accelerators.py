@@ -147,6 +147,15 @@ def test_two_gpus_are_not_simulated_and_each_worker_has_its_own(workspace, index
     assert not any(cell["simulated"] for cell in cells.values())
 
 
+def test_a_physical_result_replaces_a_simulated_one(workspace, index, machine):
+    publish_tensorflow(index, "tensorflow", "2.15.0", "GPU")
+    write_checks(workspace, wide=("", {"devices": 2}))
+    for cards in ([card(0)], [card(0), card(1)]):
+        machine(*cards)
+        workspace.tfrepro(*ON_GPU)
+        assert told(workspace, "report")[1]["wide"]["simulated"] == (len(cards) == 1)
+
+
 @pytest.mark.parametrize(
     ("gpu", "stand_in", "expected"),
     [

@@ -230,7 +230,8 @@ def test_libtpu_comes_from_a_page_with_no_dates_or_hashes(environments, index, t
     index.add("tensorflow-tpu", "2.16.1", requires=["libtpu==2.16.0rc0"])
     name, data = "libtpu-2.16.0rc0-py3-none-any.whl", wheel("libtpu", "2.16.0rc0", {"l.py": ""})
     (tmp_path / name).write_bytes(data)
-    (tmp_path / "index.html").write_text(f'<a href="{name}">{name}</a>')
+    links = (f'<a href="{each}">{each}</a>' for each in (name, "libtpu-2.18.0-py3-none-any.whl"))
+    (tmp_path / "index.html").write_text("".join(links))
     os.environ["TFREPRO_LIBTPU_PAGE"] = (tmp_path / "index.html").as_uri()
     request = request_for(release="2.16.1", build=Build.TPU)
     with environments.use(request) as environment:

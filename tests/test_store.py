@@ -118,6 +118,14 @@ def test_a_second_run_waits_for_the_build_and_shares_it(store, another_run):
     assert built == []
 
 
+def test_cancelling_ends_the_wait_for_another_runs_build(store, another_run):
+    another_run("building")
+    threading.Timer(0.1, store.cancelled.set).start()
+    with pytest.raises(HarnessError, match="cancelled"):
+        touch(store, "a")
+    assert (store.root / "envs/a/theirs").exists()
+
+
 @pytest.mark.parametrize("damaged", [False, True])
 def test_threads_build_an_entry_once(store, damaged):
     if damaged:

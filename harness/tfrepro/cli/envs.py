@@ -63,6 +63,7 @@ def _build(requests: list[Request], store: Store) -> list[Entry]:
         try:
             return list(pool.map(build, requests))
         finally:
+            store.cancelled.set()
             pool.shutdown(wait=False, cancel_futures=True)
             kill_commands()
 

@@ -9,6 +9,7 @@ import fcntl
 import json
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ from tfrepro.sizes import GB, parse_size
 DEFAULT_CAP = 30 * GB
 # Bytecode and the indexes' pages are not in the tally.
 _TALLY_IS_TRUSTED_UP_TO = 0.9
+_POLL_SECONDS = 0.02
 # What takes minutes to compile is evicted last, and tools are never evicted:
 # environments point into them without holding them.
 _SLOW_KINDS = ("compiled", "kernels")
@@ -65,6 +67,8 @@ class Store:
     def __init__(self, root: Path, cap: int = DEFAULT_CAP) -> None:
         self.root = root
         self.cap = cap
+        self.cancelled = threading.Event()
+        """Once set, nothing waits for the store any more, and no build starts."""
         self._reserved: dict[Path, int] = {}
 
     @classmethod
@@ -83,13 +87,13 @@ class Store:
         """Hold an entry, first calling `build(folder)` if it is missing. `size` is an estimate."""
         entry = Entry(self.root / kind / name)
         if entry.beside(".damaged").exists():
-            with _locked(entry.beside(".build"), fcntl.LOCK_EX):
+            with self._locked(entry.beside(".build"), fcntl.LOCK_EX):
                 # Whoever had the lock before may have rebuilt it.
                 if entry.beside(".damaged").exists():
                     self._discard_damaged(entry)
-        with _locked(entry.beside(".use"), fcntl.LOCK_SH):
+        with self._locked(entry.beside(".use"), fcntl.LOCK_SH):
             if not entry.facts():
-                with _locked(entry.beside(".build"), fcntl.LOCK_EX):
+                with self._locked(entry.beside(".build"), fcntl.LOCK_EX):
                     if not entry.facts():
                         self._build(entry, build, size)
             entry.receipt.touch()
@@ -98,7 +102,7 @@ class Store:
     @contextlib.contextmanager
     def download_cache(self) -> Iterator[Path]:
         """Hold the installers' cache. Entries are hard links into it, so they share files."""
-        with _locked(self.root / "cache.use", fcntl.LOCK_SH):
+        with self._locked(self.root / "cache.use", fcntl.LOCK_SH):
             yield self.root / "cache"
 
     def entries(self) -> list[Entry]:
@@ -150,7 +154,7 @@ class Store:
         """Measuring walks every file, so a tally of what was added since tells when it is due."""
         tally = self.root / "tally"
         room = self.cap - sum(list(self._reserved.values()))
-        with _locked(self.root / "evict", fcntl.LOCK_EX):
+        with self._locked(self.root / "evict", fcntl.LOCK_EX):
             try:
                 at_most = int(tally.read_bytes()) + added
             except (OSError, ValueError):
@@ -164,7 +168,7 @@ class Store:
         """Whether there was one."""
         if not (self.root / "cache").exists():
             return False
-        with _locked(self.root / "cache.use", fcntl.LOCK_EX):
+        with self._locked(self.root / "cache.use", fcntl.LOCK_EX):
             shutil.rmtree(self.root / "cache", ignore_errors=True)
         return True
 
@@ -176,11 +180,35 @@ class Store:
 
     def _remove_if_unused(self, entry: Entry) -> bool:
         try:
-            with _locked(entry.beside(".use"), fcntl.LOCK_EX | fcntl.LOCK_NB):
+            with self._locked(entry.beside(".use"), fcntl.LOCK_EX | fcntl.LOCK_NB):
                 _remove(entry)
         except BlockingIOError:
             return False
         return True
+
+    @contextlib.contextmanager
+    def _locked(self, path: Path, mode: int) -> Iterator[None]:
+        """flock, because it can be shared and the kernel frees it when its holder is killed."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            file = path.open("ab")
+        except OSError as error:
+            raise HarnessError(
+                f"The store cannot be written: {error}. Set TFREPRO_HOME to another folder."
+            ) from error
+        with file:
+            # A thread that waited in the kernel for another run's build could not be cancelled.
+            while not self.cancelled.is_set():
+                try:
+                    fcntl.flock(file, mode | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    if mode & fcntl.LOCK_NB:
+                        raise
+                    self.cancelled.wait(_POLL_SECONDS)
+                else:
+                    yield
+                    return
+            raise HarnessError("The run was cancelled.")
 
 
 def disk_usage(*folders: Path) -> int:
@@ -216,18 +244,3 @@ def _remove(entry: Entry) -> None:
     entry.receipt.unlink(missing_ok=True)
     shutil.rmtree(entry.path, ignore_errors=True)
     entry.beside(".damaged").unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def _locked(path: Path, mode: int) -> Iterator[None]:
-    """flock, because it can be shared and the kernel frees it when its holder is killed."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("ab")
-    except OSError as error:
-        raise HarnessError(
-            f"The store cannot be written: {error}. Set TFREPRO_HOME to another folder."
-        ) from error
-    with file:
-        fcntl.flock(file, mode)
-        yield

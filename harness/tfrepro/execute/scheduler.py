@@ -149,6 +149,7 @@ class Run:
     def _cancel(self) -> None:
         with self._state:
             self._cancelled = True
+        self._store.cancelled.set()
         if self._runner:
             self._runner.stop()
 
