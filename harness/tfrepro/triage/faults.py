@@ -8,7 +8,7 @@ from tfrepro.triage.reading.known_names import package_of
 from tfrepro.triage.script import Script
 from tfrepro.triage.syntax import global_names
 
-_FRAME = re.compile(r'^ *File "([^"\n]*)", line (\d+)', re.M)
+_FRAME = re.compile(r'^ *File "([^"\n]*)", line \d', re.M)
 _NO_NETWORK = re.compile(
     r"URL fetch failure|failure in name resolution|Name or service not known|Network is unreachable"
     r"|Couldn't resolve host|Could not resolve host|Max retries exceeded|couldn't connect to 'http"
@@ -30,7 +30,7 @@ class Fault:
 
 def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fault | None:
     frames = _FRAME.findall(seen.stack)
-    in_script = not frames or frames[-1][0] in script.all_files
+    in_script = not frames or frames[-1] in script.all_files
     for raised in seen.chain:
         if _NO_NETWORK.search(raised.message) or raised.type in ("URLError", "gaierror"):
             return Fault("a download", "A cell has no network: use random arrays, or weights=None.")
@@ -52,12 +52,6 @@ def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fa
             "a missing file", "A cell sees none of your files: make the data in the script."
         )
     return None
-
-
-def failing_line(seen: Observation, name: str) -> int | None:
-    """The line of that file on which the exception arose."""
-    lines = [int(line) for path, line in _FRAME.findall(seen.stack) if path == name]
-    return lines[-1] if lines and seen.chain else None
 
 
 def _is_a(raised: Raised, name: str) -> bool:

@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -11,13 +12,12 @@ from tfrepro.envs.environments import Environments
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
 from tfrepro.execute.ledger import Outcome
-from tfrepro.execute.runner import Runner, WarmServers
+from tfrepro.execute.runner import Runner
 from tfrepro.host import core_count
 from tfrepro.judge.observation import Kind, Observation
 from tfrepro.matrix.cell import Cell
 from tfrepro.releases import Release, catalogue
 from tfrepro.report.progress import show_progress
-from tfrepro.triage.faults import failing_line
 from tfrepro.triage.lab import Lab
 from tfrepro.triage.script import SCRIPT_NAME, Script
 from tfrepro.triage.shrinking import shrink
@@ -28,6 +28,7 @@ _TRIES_PER_CORE = 2
 _MAX_AT_ONCE = 8
 # A cut can make a loop endless. Such a script gets this many times what the whole one took.
 _PATIENCE = 4
+_TOP_FRAME = re.compile(rf'/{re.escape(SCRIPT_NAME)}", line ([0-9]{{1,7}}), in <module>')
 
 
 def nearest_passing(lab: Lab, script: Script, failing: Release) -> list[Release]:
@@ -64,7 +65,7 @@ def reduce(lab: Lab, script: Script, failure: Outcome, passing: Sequence[Release
     ]
     is_warm = True
     while True:
-        reduced = replace(script, code=_shrunk(lab, hurried, failing, seen, guards, is_warm))
+        reduced = replace(script, code=_shrunk(lab, hurried, failure, guards, is_warm))
         row = reduced.row()
         trial = Trial(reduced, lab.run([Cell(row, release) for release in (failing, *passing)]))
         if trial.errors:
@@ -85,13 +86,11 @@ def reduce(lab: Lab, script: Script, failure: Outcome, passing: Sequence[Release
 
 
 def _shrunk(
-    lab: Lab,
-    script: Script,
-    failing: Release,
-    seen: Observation,
-    guards: Sequence[Release],
-    is_warm: bool,
+    lab: Lab, script: Script, failure: Outcome, guards: Sequence[Release], is_warm: bool
 ) -> str:
+    failing, seen = release_of(failure), seen_in(failure)
+    assert seen and failure.execution
+    lines = _TOP_FRAME.findall(failure.execution.stderr) if seen.chain else []
     at_once = min(_MAX_AT_ONCE, core_count() * _TRIES_PER_CORE)
     with contextlib.ExitStack() as held:
         listener = held.enter_context(show_progress(0))
@@ -103,32 +102,22 @@ def _shrunk(
         pool = held.enter_context(ThreadPoolExecutor(at_once))
         # After an interruption, this ends what the pool would wait for.
         held.callback(runner.stop)
-        attempts = partial(_attempts, runner, warm, script)
 
-        def is_interesting(code: str) -> bool:
-            return any(
-                failure_key(each) == failure_key(seen) for each in attempts(code, failing)
-            ) and all(_passes(attempts(code, release)) for release in guards)
+        def attempts(code: str, release: Release) -> Sequence[Observation]:
+            cell = Cell(replace(script, code=code).row(), release)
+            return runner.run(cell, warm).record.observations
+
+        def fails_alike(code: str) -> bool:
+            return failure_key(seen) in map(failure_key, attempts(code, failing))
+
+        def passes(code: str, release: Release) -> bool:
+            ended = attempts(code, release)
+            return bool(ended) and not any(map(has_failed, ended))
 
         return shrink(
             script.code,
-            _mapped(pool, is_interesting),
-            needed_line=failing_line(seen, SCRIPT_NAME),
-            at_once=at_once,
+            lambda codes: list(pool.map(fails_alike, codes)),
+            lambda code: all(pool.map(partial(passes, code), guards)),
+            needed_line=max(map(int, lines), default=None),
+            at_once=2 * at_once,
         )
-
-
-def _mapped(
-    pool: ThreadPoolExecutor, test: Callable[[str], bool]
-) -> Callable[[Sequence[str]], list[bool]]:
-    return lambda codes: list(pool.map(test, codes))
-
-
-def _attempts(
-    runner: Runner, warm: WarmServers, script: Script, code: str, release: Release
-) -> Sequence[Observation]:
-    return runner.run(Cell(replace(script, code=code).row(), release), warm).record.observations
-
-
-def _passes(attempts: Sequence[Observation]) -> bool:
-    return bool(attempts) and not any(map(has_failed, attempts))

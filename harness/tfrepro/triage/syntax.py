@@ -67,6 +67,13 @@ def names_read(tree: ast.AST) -> set[str]:
     return {node.id for node in nodes if not isinstance(node.ctx, ast.Store)}
 
 
+def defined_names(tree: ast.AST) -> set[str]:
+    """Its variables, functions and classes, in any scope, but not its imports."""
+    nodes = list(ast.walk(tree))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return stored | {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+
+
 def with_assert_messages(code: str) -> str:
     """Each bare assertion gets its condition as its message, so that it can be told from others.
 
