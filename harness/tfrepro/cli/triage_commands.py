@@ -10,7 +10,7 @@ _REPORT = "a script, a Markdown issue, a notebook, - for standard input, or a Gi
 
 
 def add_commands(commands: Commands) -> None:
-    for add in (_try, _reduce, _new):
+    for add in (_try, _bisect, _reduce, _new):
         add(commands)
 
 
@@ -24,6 +24,20 @@ def _try(commands: Commands) -> None:
     forms = parser.add_mutually_exclusive_group()
     forms.add_argument("--markdown", action="store_true", help="print a comment, ready to post")
     add_json(forms)
+    _add_settings(parser)
+
+
+def _bisect(commands: Commands) -> None:
+    summary = "find every boundary of one failure, and the package to blame"
+    example = "tfrepro bisect repro.py --package keras --tf 2.17.1"
+    parser = add_command(commands, "bisect", summary, example, runs_cells=True)
+    parser.add_argument("report", metavar="FILE|URL|CASE", help=f"{_REPORT}; or CASE[/CHECK]")
+    add_tf(parser, default=None)
+    parser.add_argument("--package", metavar="NAME", help="scan its versions, on one release")
+    parser.add_argument("--versions", default="", metavar="RANGE", help="such as '>=3.5,<3.9'")
+    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
+    _add_failure(parser)
+    add_json(parser)
     _add_settings(parser)
 
 
