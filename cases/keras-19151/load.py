@@ -1,0 +1,3 @@
+import tensorflow as tf
+
+tf.keras.models.load_model("model.h5")
