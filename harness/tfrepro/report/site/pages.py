@@ -106,6 +106,14 @@ def _templates(**shared: Any) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+    @cache
+    def head(corner: str, root: str, *shown: Release) -> Markup:
+        """Most tables have the same one."""
+        return Markup(
+            templates.get_template("head.html").render(corner=corner, root=root, shown=shown)
+        )
+
     templates.globals.update(
         shared,
         badge_text=badge_text,
@@ -114,6 +122,7 @@ def _templates(**shared: Any) -> Environment:
         format=FORMAT,
         full_text=full_text,
         grids=grids,
+        head=head,
         highlighted=_highlighted,
         line_name=line_name,
         manner=manner,
