@@ -153,7 +153,7 @@ class TestSite:
             ("case/fixed.html", "tfrepro run fixed/save --tf 2.13.1 --fresh"),
             ("case/regressed.html", "Keras2.15.0 → 3.4.1"),
             ("case/regressed.html", "New warning: ragged reductions are deprecatedOther packages"),
-            ("case/legacy.html", "Bug on 2.12–2.15; 2.16–2.18 with legacy Keras"),
+            ("case/legacy.html", "Bug on 2.12–2.15; 2.16–2.18 (with legacy Keras)"),
             ("case/grid.html", "written by 2.16 broken on 2.15, fixed in 2.16"),
             ("case/waiting.html", "--fresh --device gpu"),
             ("case/intended.html", "not a TensorFlow bug: It is documented."),

@@ -105,6 +105,15 @@ def test_quoted_frames_go_to_the_stack_and_prose_is_left_out():
     assert ipython.message == "f() takes no tensor"
 
 
+@pytest.mark.parametrize(
+    "message",
+    ["Cannot load it.\n\nException encountered: the cause", "It failed with:\n\nthe cause"],
+)
+def test_a_cause_after_an_empty_line_is_part_of_the_message(message):
+    (failure,) = read_failures(f"TypeError: {message}\n\nAny ideas?")
+    assert failure.message.endswith("the cause")
+
+
 def test_a_chain_is_its_last_exception_with_the_earlier_as_causes():
     link = "\nDuring handling of the above exception, another exception occurred:\n\n"
     (failure,) = read_failures(PLAIN + link + IPYTHON)

@@ -41,7 +41,10 @@ _WRAPPER = re.compile(
     r"(?:Graph execution error:|Exception encountered when calling |Detected at node |Node: '"
     r"|\d+ root error|<stack traces? )"
 )
-_APPENDIX = re.compile(r"\s+\S|(?:Call a|A)rguments received|Colocation members|Function call st")
+_APPENDIX = re.compile(
+    r"\s+\S|(?:Call a|A)rguments received|Colocation members|Function call stack"
+    r"|Exception encountered"
+)
 _FATAL = re.compile(
     r"(?:^|: )F(?:\d{4} [\d:.]+ +\d+)? +\S+:\d+\] |Check failed: |^LLVM ERROR|^terminate called"
     r"|^\s*what\(\)"

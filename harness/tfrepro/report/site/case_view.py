@@ -161,7 +161,7 @@ def _qualified(ranges: Mapping[Line, str], lines: Sequence[Line]) -> list[str]:
     texts = []
     for text, ways in manners.items():
         if any(ways) and not len(ways) == len(lines) > 1:
-            text += " " + " and ".join(way or "by default" for way in ways)
+            text += f" ({'; '.join(way or 'by default' for way in ways)})"
         texts.append(text)
     return texts
 

@@ -22,7 +22,15 @@ from tfrepro.report.site.case_view import cell_details, check_views, full_text, 
 from tfrepro.report.site.exports import badge_text, cells_csv, role_of, search_data, upgrade_data
 from tfrepro.report.site.facets import facet_counts, facets_of
 from tfrepro.report.site.release_view import release_views
-from tfrepro.report.standing import NEVER_RUN, Standing, line_name, manner, scripts_of, standings
+from tfrepro.report.standing import (
+    NEVER_RUN,
+    Standing,
+    State,
+    line_name,
+    manner,
+    scripts_of,
+    standings,
+)
 
 _HERE = Path(__file__).parent
 _MARKS = {
@@ -93,7 +101,7 @@ def _newsworthiness(standing: Standing) -> tuple[object, ...]:
     """Reproduced bugs lead, by the last release that has them and then by the first."""
     broken = sorted(r.number for r in standing.lead.releases_with(Verdict.BUG) if not r.moves)
     is_bug = bool(broken) and not standing.case.file.intended
-    return is_bug, broken[-1:], broken[:1]
+    return is_bug, standing.state is State.BROKEN, broken[-1:], broken[:1]
 
 
 def _templates(**shared: Any) -> Environment:
