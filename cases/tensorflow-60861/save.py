@@ -1,0 +1,7 @@
+import tensorflow as tf
+
+tf.data.experimental.enable_debug_mode()
+dataset = tf.data.Dataset.range(3)
+tf.data.experimental.save(dataset, "saved")
+loaded = [int(x) for x in tf.data.experimental.load("saved", dataset.element_spec)]
+assert loaded == [0, 1, 2], f"the saved 0, 1, 2 load as {loaded}"
