@@ -6,10 +6,10 @@ import sys
 import zipfile
 
 import pytest
-from uv import find_uv_bin
-
 from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE
 from support.workspace import REPOSITORY
+from uv import find_uv_bin
+
 from tfrepro.cli.parser import build_parser
 
 TRACEBACK = """\

@@ -164,3 +164,30 @@ def test_the_reference_page_names_every_key():
     page = (REPOSITORY / "docs" / "case-yaml.md").read_text()
     models = (CaseFile, Check, Step, Symptom, Where, Requires, ExtraPackage)
     assert [key for model in models for key in model.model_fields if f"`{key}`" not in page] == []
+
+
+def test_a_control_in_another_variant_still_counts(load):
+    text = GOOD.replace("main.py\n", "main.py\n    keras: 3.7.0\n") + "    keras: 3.6.0\n"
+    target, control = load(text).rows
+    assert (target.controls, control.targets) == ([control], [target])
+
+
+def test_a_step_with_keras_3_is_skipped_before_it_exists(load):
+    steps = "steps: [control.py, {script: main.py, keras: 3.7.0}]"
+    row = load(GOOD.replace("script: main.py", steps)).rows[0]
+    assert [bool(Cell(row, one_release(r)).skip_reason) for r in ("2.15", "2.16")] == [True, False]
+
+
+def test_a_launcher_may_be_a_list_of_words(load):
+    text = GOOD.replace("main.py\n", "main.py\n    launcher: [run, -np, a b]\n")
+    assert load(text).checks["main"].launcher == ("run", "-np", "a b")
+
+
+def test_data_reaches_the_script_byte_for_byte(load):
+    (load().folder / "data.csv").write_bytes(b"\xef\xbb\xbfa,b\r\n")
+    assert load().rows[0].files["data.csv"] == b"\xef\xbb\xbfa,b\r\n"
+
+
+def test_a_long_import_line_gives_no_other_script(load):
+    names = ", ".join(f"Layer{number}" for number in range(200))
+    assert list(load(main=f"from a import {names}\nx.control()").rows[0].files) == ["main.py"]

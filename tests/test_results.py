@@ -57,8 +57,10 @@ def test_the_best_record_is_the_same_in_any_order(rivals, chance):
     winner = best(rivals)
     chance.shuffle(rivals)
     assert best(rivals) == winner == best([*rivals, winner])
-    assert bool(winner.observations) == any(each.observations for each in rivals)
-    assert winner.caught == any(r.caught for r in rivals if r.fingerprint == winner.fingerprint)
+    alike = [each for each in rivals if each.fingerprint == winner.fingerprint]
+    assert bool(winner.error) == all(each.error for each in rivals)
+    assert bool(winner.observations) == any(each.observations for each in alike)
+    assert winner.caught == any(each.caught for each in alike)
 
 
 def test_the_later_evidence_wins():

@@ -1,6 +1,7 @@
 """`tfrepro run`, end to end, on the stand-in TensorFlow."""
 
 import getpass
+import os
 import shlex
 import socket
 from pathlib import Path
@@ -31,16 +32,17 @@ def installed_tensorflow(workspace):
 
 def test_running_again_changes_no_byte_and_tells_nothing_of_the_machine(workspace):
     varying = """
-    import os, random, tempfile
-    raise KeyError(f"{object()} {tempfile.mkdtemp()} {random.random()} {tf.__file__} {os.getcwd()}")
+    import random, tempfile
+    raise KeyError(f"{object()} {tempfile.mkdtemp(None, 'a')} {random.random()} {tf.__file__}")
     """
-    checks(workspace, varying=varying)
+    cut_path = ("symptom: {log: needle}", "print(tf.__file__, 'y' * 215, 'needle')")
+    checks(workspace, varying=varying, cut_path=cut_path)
     workspace.tfrepro("run", ONE_RELEASE, status=1)
     first = workspace.stored()
     workspace.tfrepro("run", ONE_RELEASE, status=1)
     assert workspace.stored() == first
     text = b"".join(first.values()).decode()
-    private = (str(workspace.folder.parent), "127.0.0.1", f"/{getpass.getuser()}/")
+    private = (str(workspace.folder.parent), "/envs/", "127.0.0.1", f"/{getpass.getuser()}/")
     assert [word for word in (*private, f" {socket.gethostname()} ") if word in text] == []
 
 
@@ -80,6 +82,8 @@ def test_a_broken_environment_is_an_error_that_replaces_nothing(recorded, damage
             "same-size": source.replace("import os", "import so"),
         }
         (package / "__init__.py").write_text(text[damage])
+        # Bytecode would hide an edit of the same size within the same second.
+        os.utime(package / "__init__.py", (0, 0))
     cells = recorded.cells("run", TWO_RELEASES, status=3)
     assert [cell["verdict"] for cell in cells.values()] == ["error", "pass"]
     assert recorded.stored() == before
@@ -125,6 +129,8 @@ def test_each_symptom_is_seen_with_its_evidence(workspace):
             "print('x' * 200_000 + 'the needle' + 'y' * 200_000)",
         ),
         quoted=("symptom: {log: the needle}", "1 / 0  # the needle"),
+        warned=("symptom: {log: the needle}", "import warnings\nwarnings.warn('x')  # the needle"),
+        last_words="raise SystemExit('it went wrong')",
         leak=("symptom: {memory: 50MB}", "kept = b'x' * 80_000_000"),
         tight=("symptom: {memory: 50MB}", "kept = b'x' * 10_000_000"),
         chained="try: 1 / 0\nexcept Exception as error: raise KeyError from error",
@@ -138,12 +144,13 @@ def test_each_symptom_is_seen_with_its_evidence(workspace):
     cells = by_check(workspace.cells("run", ONE_RELEASE, status=1))
     assert {name: cell["verdict"] for name, cell in cells.items()} == {
         **dict.fromkeys(["crash", "hang", "logged", "leak", "chained", "coloured"], "bug"),
-        **dict.fromkeys(["quoted", "status"], "other"),
-        **dict.fromkeys(["tight", "thread"], "pass"),
+        **dict.fromkeys(["quoted", "status", "last_words"], "other"),
+        **dict.fromkeys(["tight", "thread", "warned"], "pass"),
     }
     assert cells["crash"]["observed"]["type"] == "SIGSEGV"
     assert 'File "crash.py", line 3 in poke' in cells["crash"]["observed"]["stack"]
     assert "in background" in cells["hang"]["observed"]["stack"]
+    assert cells["last_words"]["observed"]["message"] == "exit status 1: it went wrong"
     assert cells["status"]["observed"]["kind"] == "exit"
     assert "ZeroDivisionError in a thread" in cells["thread"]["observed"]["warnings"][0]
 
@@ -175,3 +182,22 @@ def test_words_from_a_case_stay_text(workspace):
     assert "\x1b" not in done.stdout + done.stderr + page
     assert r"\<b\>x\</b\> \| \[a\](b) @&#8203;someone" in page
     assert r"\<i\>\|" in page
+
+
+def test_a_skip_replaces_only_evidence_that_is_stale(recorded, index):
+    index.add("extra", "1.0", requires=["tensorflow>=2.13"])
+    recorded.case("demo", CHECK + "    packages: extra\n")
+    recorded.tfrepro("run", TWO_RELEASES)
+    cell = recorded.cells("report")["main", "2.12.0"]
+    assert (cell["verdict"], cell["stale"]) == ("skipped", False)
+
+
+def test_a_row_that_could_run_elsewhere_is_not_called_skipped(recorded):
+    recorded.case("later", CHECK + "    requires: {tf: 2.16..}\n", main="")
+    assert recorded.json("report")["cases"][1]["rows"][0]["sentence"] == "not run"
+
+
+def test_a_wrong_folder_is_no_silent_success(recorded):
+    assert "no results lie" in recorded.tfrepro("merge", "cases", "--results=m", status=2).stderr
+    assert "no such folder" in recorded.tfrepro("accept", "--results=typo", status=2).stderr
+    assert "is one case" in recorded.tfrepro("run", "--cases=cases/demo", status=2).stderr

@@ -17,6 +17,7 @@ Number = tuple[int, ...]
 DATA = Path(__file__).parent / "envs" / "data"
 RELEASE_LIST = DATA / "releases.json"
 FIRST_DEFAULT_MINOR = (2, 3)
+FIRST_WITH_KERAS_3 = (2, 16)
 NIGHTLY = "nightly"
 TODAY = "today"
 REPORTED = "reported"

@@ -105,17 +105,22 @@ class Row:
         )
 
     @cached_property
+    def targets(self) -> list["Row"]:
+        """The rows that this one is a control or a workaround for."""
+        return [row for row in self.case.rows if self in (*row.controls, *row.workarounds)]
+
+    @property
     def target(self) -> "Row | None":
-        """The row that this one is a control or a workaround for."""
-        return next(iter(self._counterparts([self.check.target])), None)
+        alike = (row for row in self.targets if row.variant == self.variant)
+        return next(alike, self.targets[0] if self.targets else None)
 
     def _counterparts(self, names: list[str]) -> list["Row"]:
-        """Those checks in this row's variant or, where they lack it, in the plain one."""
+        """Those checks in this row's variant, else in the plain one, else in all that they have."""
         found = []
         for name in names:
             rows = {row.variant: row for row in self.case.rows if row.name == name}
-            if row := rows.get(self.variant) or rows.get(""):
-                found.append(row)
+            alike = rows.get(self.variant) or rows.get("")
+            found += [alike] if alike else rows.values()
         return found
 
 

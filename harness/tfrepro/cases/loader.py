@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from tfrepro.cases.case import PLAIN_VARIANT, Case
 from tfrepro.cases.document import Document, Place
 from tfrepro.cases.expectations import applies
-from tfrepro.cases.model import CaseFile, Check, Device, Process, Where
+from tfrepro.cases.model import CaseFile, Check, Device, Process, Step, Where
 from tfrepro.cases.problems import explain
 from tfrepro.cases.scripts import CASE_FILE, files_for, read_folder, read_included
 from tfrepro.errors import InputError, suggest
 from tfrepro.files import MIB, read_text
-from tfrepro.releases import catalogue
+from tfrepro.releases import FIRST_WITH_KERAS_3, catalogue
 
 MAX_CASE_FILE_BYTES = MIB // 4
 _INHERITED = (
@@ -27,9 +27,10 @@ _MAX_BROKEN_SHOWN = 10
 
 
 def find_cases(folder: Path) -> list[Path]:
-    """The case folders in `folder`, which may also be one case's own."""
+    """The case folders in `folder`."""
     if (folder / CASE_FILE).is_file():
-        return [folder]
+        path = folder.resolve()
+        raise InputError(f"{folder}: is one case. Name it as `{path.name} --cases {path.parent}`.")
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder. Name the folder of cases with --cases.")
     found = []
@@ -135,6 +136,8 @@ def _scripts(name: str, check: Check, files: Mapping[str, bytes], document: Docu
     for at, process in processes or [(place, check)]:
         if process.workers and process.launcher:
             raise document.error(at, "has `workers` or a `launcher`, not both.")
+        if isinstance(process, Step) and _has_keras_3_too_early(process):
+            raise document.error((*at, "keras"), "Keras 3 needs TensorFlow 2.16 or later.")
         script = posixpath.normpath(process.script)
         if script not in files:
             nearest = suggest(script, (file for file in files if file.endswith(".py")))
@@ -142,6 +145,11 @@ def _scripts(name: str, check: Check, files: Mapping[str, bytes], document: Docu
             raise document.error((*at, "script"), problem)
         scripts.append(script)
     return scripts
+
+
+def _has_keras_3_too_early(step: Step) -> bool:
+    releases = step.tf.select() if step.tf and step.keras.startswith("3.") else []
+    return any(release.minor < FIRST_WITH_KERAS_3 for release in releases)
 
 
 def _check_expectations(case: Case, name: str, document: Document) -> None:

@@ -42,10 +42,10 @@ class Device(StrEnum):
     TPU = "tpu"
 
 
-def _from_text(parse: Any, description: str) -> Any:
+def _from_text(parse: Any, description: str, join: Any = ",".join) -> Any:
     def validate(value: object) -> Any:
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            value = ",".join(value)
+            value = join(value)
         if not isinstance(value, str):
             raise ValueError(f"should be {description}.")
         try:
@@ -261,7 +261,9 @@ class Process(Model):
         Field({}, description="Processes with TF_CONFIG: a number, or a number for each role.")
     )
     launcher: Annotated[
-        tuple[str, ...], _from_text(lambda text: tuple(shlex.split(text)), "a command"), _SCALARS
+        tuple[str, ...],
+        _from_text(lambda text: tuple(shlex.split(text)), "a command", shlex.join),
+        _SCALARS,
     ] = Field((), description="A command that starts the script, such as horovodrun -np 2.")
 
 

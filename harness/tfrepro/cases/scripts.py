@@ -12,8 +12,6 @@ CASE_FILE = "case.yaml"
 MAX_FILES = 2000
 MAX_BYTES = 16 * MIB
 
-_TEXT_SUFFIXES = (".py", ".txt", ".csv", ".json", ".pbtxt")
-
 
 def read_folder(folder: Path) -> dict[str, bytes]:
     """Every file that a script could use, by relative path."""
@@ -48,8 +46,8 @@ def _read(path: Path, within: Path) -> bytes:
     if not path.is_file() or (path.is_symlink() and not path.resolve().is_relative_to(within)):
         raise InputError(f"{path}: is not a plain file within {within}.")
     data = read_bytes(path, MAX_BYTES)
-    if path.name.endswith(_TEXT_SUFFIXES):
-        # A checkout on Windows must give the same fingerprints.
+    if path.suffix == ".py":
+        # Python reads both forms alike, so they have one fingerprint. Data stays as it is.
         return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     return data
 
@@ -77,7 +75,10 @@ def _names(source: bytes, module: str) -> bool:
     if stem not in source:
         return False
     word = re.escape(stem)
-    pattern = rb"\b(?:import|from)\s+(?:[\w. ]+, *)*%s\b|['\"/]%s(?:\.py)?['\"]" % (word, word)
+    pattern = rb"\b(?:import|from)\s+(?:[\w. ]{1,80},){0,20} *%s\b|['\"/]%s(?:\.py)?['\"]" % (
+        word,
+        word,
+    )
     return re.search(pattern, source) is not None
 
 

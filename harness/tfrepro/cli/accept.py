@@ -8,6 +8,7 @@ from tfrepro.matrix.table import Table
 
 def main(args: Namespace) -> int:
     project = Project(args.cases, args.results)
+    project.require_results()
     table = Table.read(project.rows(args.names), project.results, project.shelf)
     changed = accept(table)
     for case, checks in changed.items():

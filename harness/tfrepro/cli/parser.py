@@ -69,7 +69,8 @@ def _accept(commands: Commands) -> None:
 
 def _merge(commands: Commands) -> None:
     summary = "add other machines' results to a results folder"
-    parser = add_command(commands, "merge", summary, "tfrepro merge shards/* --results results")
+    example = "tfrepro merge shards/* --results results"
+    parser = add_command(commands, "merge", summary, example, runs_cells=True)
     parser.add_argument("sources", nargs="+", type=Path, metavar="DIR", help="folders of results")
     parser.add_argument("--results", type=Path, required=True, metavar="DIR", help="the target")
 

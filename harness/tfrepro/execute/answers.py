@@ -26,11 +26,17 @@ _WARNING = re.compile(r"^(?:WARNING:(?:tensorflow|absl):|\S+:\d+: (?=\w+Warning:
 _GUEST_FRAME = re.compile(r'  File "<guest>/.*\n?(?:    .*\n?)*')
 
 
+class WrongReleaseError(HarnessError):
+    """The import gave another TensorFlow than the environment's."""
+
+
 def observation_of(
     answer: Mapping[str, Any], job: Mapping[str, Any], environment: Environment
 ) -> Observation:
     """Raises UnavailableError for a skip, and HarnessError where the script is not the cause."""
     ended = answer["ended"]
+    if ended == "error" and answer.get("import_failed"):
+        raise WrongReleaseError(answer["reason"])
     if ended in ("skipped", "error"):
         raise (UnavailableError if ended == "skipped" else HarnessError)(answer["reason"])
     places = _places(environment, answer["scratch"])
@@ -58,9 +64,10 @@ def observation_of(
             raise HarnessError(f"The script was killed from outside, by {name}.")
         fatal = "\n".join(_FATAL_LINE.findall(stderr)[-2:])
         return Observation(Kind.SIGNAL, name, normalise(fatal, places)[:2000], **details)
+    status, last_words = answer.get("status"), normalise(answer.get("last_words", ""), places)
     kind, type_, message = {
         "ok": (Kind.OK, "", ""),
-        "exit": (Kind.EXIT, str(answer.get("status")), f"exit status {answer.get('status')}"),
+        "exit": (Kind.EXIT, str(status), f"exit status {status}: {last_words}".removesuffix(": ")),
         "timeout": (Kind.TIMEOUT, "", f"still running after {job['timeout']:g} s"),
         "growth": (Kind.MEMORY, GROWTH, f"memory grew by more than {format_size(job['growth'])}"),
         "memory": (

@@ -151,7 +151,8 @@ class Ledger:
                 new.skipped,
                 new.error,
             )
-            is_better = not old.observations and (bool(new.skipped) or not old.skipped)
+            outdated = old.fingerprint != new.fingerprint
+            is_better = bool(old.error or (new.skipped and (old.skipped or outdated)))
             return Outcome(judged, execution, new if is_news and is_better else None)
         # Under today's controls, so that only this cell's own change counts.
         before = judge_cell(cell, old, self._record_of)

@@ -18,7 +18,7 @@ from tfrepro.envs.lock import Request
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.accelerators.accelerator import Accelerator, Job
 from tfrepro.execute.accelerators.fit import circumstances, placement
-from tfrepro.execute.answers import PROCESS_LIMIT, anonymous, observation_of
+from tfrepro.execute.answers import PROCESS_LIMIT, WrongReleaseError, anonymous, observation_of
 from tfrepro.execute.bytecode import Compiler
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.sandbox import NO_ACCESS, Access, Sandbox
@@ -245,7 +245,11 @@ class Runner:
             if not is_first:
                 return
             request = environment.request.base
-            observation, _ = self.probe(request, b"import tensorflow\n", {}, NO_ACCESS)
+            try:
+                observation, _ = self.probe(request, b"import tensorflow\n", {}, NO_ACCESS)
+            except WrongReleaseError:
+                environment.base.condemn()
+                raise
             if observation.kind is not Kind.OK:
                 environment.base.condemn()
                 raise HarnessError(f"{request} cannot be imported: {observation.summary}")

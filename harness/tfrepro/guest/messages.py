@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import array
 import json
+import re
 import socket
 from typing import Any, Sequence
 
 _MAX_BYTES = 1 << 18
 # A script may replace socket.socket, as tests that forbid the network do.
 _Socket = socket.socket
+
+
+def clipped(text: str, start: int, stop: int | None = None) -> str:
+    """A slice without the words that it cuts in two: the host can only mask a whole path."""
+    stop = len(text) if stop is None else stop
+    piece = text[max(start, 0) : stop]
+    if start > 0:
+        piece = re.sub(r"^[^\s/]*/\S*", "", piece)
+    head, _, last = piece.rpartition(" ")
+    return head if stop < len(text) and "/" in last else piece
 
 
 def send(channel: socket.socket, message: Any, fds: Sequence[int] = ()) -> None:

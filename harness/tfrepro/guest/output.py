@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from typing import Sequence
 
+from .messages import clipped
+
 _KEPT_AT_EACH_END = 32 * 1024
 _MAX_LINE = 64 * 1024
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
+# The next line is then source code, which may well hold the wording.
+_QUOTES_SOURCE = re.compile(rb' +File "| +\S+\.py:\d+ |\S+:\d+: \w*Warning: ')
 
 
 class Capture:
@@ -15,7 +19,7 @@ class Capture:
 
     def __init__(self, wordings: Sequence[str] = ()) -> None:
         self.logged = ""
-        self._wordings = [wording.encode() for wording in wordings]
+        self._wordings = wordings
         self._head = self._tail = self._partial = self._previous = b""
         self._dropped = 0
 
@@ -38,11 +42,10 @@ class Capture:
         return (self._head + gap + self._tail).decode(errors="replace")
 
     def _search(self, line: bytes) -> None:
-        # A traceback quotes source code, which may well hold the wording.
-        if self.logged or self._previous.startswith(b'  File "'):
+        if self.logged or (line.startswith(b"  ") and _QUOTES_SOURCE.match(self._previous)):
             return
-        plain = _COLOUR.sub(b"", line)
+        plain = _COLOUR.sub(b"", line).decode(errors="replace")
         for wording in self._wordings:
             if wording in plain:
-                start = max(0, plain.index(wording) - 300)
-                self.logged = plain[start : start + 1000].decode(errors="replace")
+                at = plain.index(wording)
+                self.logged = clipped(plain, at - 300, at + len(wording) + 700) or wording

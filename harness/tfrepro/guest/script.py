@@ -88,6 +88,8 @@ def _run(job: dict[str, Any]) -> Any:
     except Refusal:
         return 1
     except SystemExit as request:
+        if not isinstance(request.code, (int, type(None))):
+            tell("exiting", text=messages.clipped(_message(request.code), 0, 1000))
         return request.code
     except BaseException as error:
         error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
@@ -132,7 +134,8 @@ def _report_thread_errors(tell: Callable[..., None]) -> None:
 
     def hook(failure: Any) -> None:
         if failure.exc_type is not SystemExit:
-            text = f"{failure.exc_type.__name__} in a thread: {_message(failure.exc_value)[:200]}"
+            said = messages.clipped(_message(failure.exc_value), 0, 1000)
+            text = f"{failure.exc_type.__name__} in a thread: {said}"
             tell("thread-raised", text=text)
         original(failure)
 
@@ -149,7 +152,8 @@ def _describe(error: BaseException) -> dict[str, Any]:
             is_new = all(linked is not seen for seen in errors)
             if linked is not None and is_new and len(errors) < _MAX_CHAIN:
                 errors.append(linked)
-    stack = "".join(traceback.format_tb(error.__traceback__))[-8000:]
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    stack = messages.clipped(stack, len(stack) - 8000)
     limit = _MAX_MESSAGE
     while True:
         chain = [
@@ -172,7 +176,13 @@ def _message(error: object) -> str:
 
 
 def _shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit // 2]} [...] {text[-limit // 2 :]}"
+    if len(text) <= limit:
+        return text
+    start, end = (
+        messages.clipped(text, 0, limit // 2),
+        messages.clipped(text, len(text) - limit // 2),
+    )
+    return f"{start} [...] {end}"
 
 
 def uncompiled_sources(names: Iterable[str]) -> list[list[str]]:

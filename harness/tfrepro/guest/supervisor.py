@@ -144,6 +144,8 @@ class Supervisor:
             self._answer["thread_errors"] = [*self._answer["thread_errors"], event["text"]][:5]
         elif name == "uncompiled" and len(self._answer["uncompiled"]) < _MAX_UNCOMPILED:
             self._answer["uncompiled"] += event["paths"]
+        elif name == "exiting":
+            self._answer.setdefault("last_words", event["text"])
         elif name == "finished":
             self._check_growth(event["resident"], pid)
         elif name in ("skipped", "error"):

@@ -70,6 +70,7 @@ class TensorFlowSetup:
         tf = sys.modules["tensorflow"]
         found, wanted = getattr(tf, "__version__", "no release"), self._job["tensorflow"]
         if found.replace("-dev", ".dev") != wanted:
+            self._tell("import-failed")
             self._refuse("error", f"TensorFlow {wanted} was asked for, but {found} was imported")
         try:
             self._set_up_devices(tf)

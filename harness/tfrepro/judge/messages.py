@@ -78,7 +78,8 @@ def headline(message: str) -> str:
 
 
 def masked(text: str) -> str:
-    return re.sub(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", "#", " ".join(text.split()))
+    """Without numbers and temporary paths, which tell no two failures apart."""
+    return re.sub(r"/tmp/\S+|-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", "#", " ".join(text.split()))
 
 
 @lru_cache(maxsize=4096)

@@ -85,7 +85,9 @@ def entries_for_check(case: Case, check: str, evidence: Iterable[Judged]) -> Ent
 def wording(message: str) -> str:
     """A part of the message that stays the same when numbers and generated names change."""
     line = headline(message)
-    pieces = [piece.strip(" ,:;([{'\"`=-") for piece in re.split(r"\S*[\d…]\S*", line)]
+    pieces = [
+        piece.strip(" ,:;([{'\"`=-") for piece in re.split(r"(?<!\S)\S*?(?:[\d…]|/tmp/)\S*", line)
+    ]
     best = next((piece for piece in pieces if len(piece) >= 20), max(pieces, key=len))
     best = best if len(best) >= 8 else line
     return best if len(best) <= _MAX_WORDING else best[: _MAX_WORDING + 1].rsplit(" ", 1)[0]

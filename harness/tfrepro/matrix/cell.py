@@ -13,10 +13,8 @@ from tfrepro.envs.shelf import LockShelf
 from tfrepro.envs.tpu import tpu_builds
 from tfrepro.files import digest
 from tfrepro.judge.verdicts import Expectation, Verdict
-from tfrepro.releases import NIGHTLY, Release, dotted
+from tfrepro.releases import FIRST_WITH_KERAS_3, NIGHTLY, Release, dotted
 from tfrepro.results.folder import Column
-
-FIRST_WITH_KERAS_3 = (2, 16)
 
 # A device name at the end of a string, or before a placeholder: "/gpu:1", "GPU:%d", f"GPU:{i}".
 _GPU_NAME = re.compile(rb"""(?i)["'/:]gpu:(?:([0-9]{1,2})["']|%[ds]|\{|["'])""")
@@ -74,10 +72,10 @@ class Cell:
             return f"needs {self.devices} physical devices"
         if requires.tf and not requires.tf.covers(release):
             return requires.reason or f"needs TensorFlow {requires.tf}"
-        if release.minor < FIRST_WITH_KERAS_3 and self.row.keras != DEFAULT_KERAS:
-            if self.row.keras != LEGACY_KERAS:
+        if release.minor < FIRST_WITH_KERAS_3:
+            if _names_keras_3(self.row):
                 return "Keras 3 needs TensorFlow 2.16 or later"
-            if DEFAULT_KERAS in check.keras:
+            if self.row.keras == LEGACY_KERAS and DEFAULT_KERAS in check.keras:
                 return "before 2.16 the default Keras is the legacy one"
         return "" if self.device is Device.CPU else self._not_for_this_accelerator
 
@@ -133,11 +131,17 @@ _Needs = tuple[str, tuple[Package, ...], tuple[tuple[str, str], ...]]
 @cache
 def gpus_named(row: Row) -> int:
     """How many GPUs the row's scripts name."""
-    code = (data for name, data in row.files.items() if name.endswith(".py"))
+    code = (data for name, data in row.case.files[row.name].items() if name.endswith(".py"))
     lines = (line for data in code for line in data.splitlines() if b"gpu:" in line.lower())
     live = (line for line in lines if not line.lstrip().startswith(b"#"))
     indexes = [int(index or 0) for line in live for index in _GPU_NAME.findall(line)]
     return min(max(indexes, default=-1) + 1, _MAX_DEVICES)
+
+
+@cache
+def _names_keras_3(row: Row) -> bool:
+    """For a step on the column's release."""
+    return any(not s.tf and s.keras not in (DEFAULT_KERAS, LEGACY_KERAS) for s in row.steps)
 
 
 @cache

@@ -27,6 +27,10 @@ class Project:
     def _folders(self) -> dict[str, Path]:
         return {folder.absolute().name: folder for folder in find_cases(self.folder)}
 
+    def require_results(self) -> None:
+        if not self.results.folder.is_dir():
+            raise InputError(f"{self.results.folder}: no such folder. `tfrepro run` writes one.")
+
     @property
     def cases(self) -> list[Case]:
         return self._load(list(self._folders.values()))

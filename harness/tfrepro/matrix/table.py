@@ -42,7 +42,10 @@ class Judged:
 
 def judge_cell(cell: Cell, record: Record, record_of: Callable[[Cell], Record | None]) -> Judgement:
     """`record_of` gives a control's current record."""
-    controls = {control.row.name: record_of(control) for control in cell.controls}
+    controls = {
+        each.row.name if each.row.variant == cell.row.variant else each.row.title: record_of(each)
+        for each in cell.controls
+    }
     return judge(cell.row.symptom, record, controls)
 
 
@@ -168,20 +171,34 @@ class Table:
 
     def proven(self, workaround: Line) -> set[Release]:
         """Where the workaround passes and its target is `bug`."""
-        for line in self.lines[workaround.row.case]:
-            same_place = (line.device, line.platform) == (workaround.device, workaround.platform)
-            if line.row is workaround.row.target and same_place:
-                return line.releases_with(Verdict.BUG) & workaround.releases_with(Verdict.PASS)
-        return set()
+        broken = (
+            release
+            for line in self.lines[workaround.row.case]
+            if line.row in workaround.row.targets
+            and (line.device, line.platform) == (workaround.device, workaround.platform)
+            for release in line.releases_with(Verdict.BUG)
+        )
+        return workaround.releases_with(Verdict.PASS).intersection(broken)
 
     def sentence(self, line: Line) -> str:
         """What the line says, in plain words."""
         if not (sentence := line.history.sentence):
-            if any(judged.stale for judged in line.cells.values()):
-                return "stale: its script or settings have changed since it ran"
-            last = line.cells[max(line.cells)] if line.cells else None
-            return f"{last.verdict}: {last.judgement.reason.splitlines()[0]}" if last else "not run"
+            return self._without_evidence(line)
         if line.row.check.workaround_for:
             proven = line.history.ranges(self.proven(line))
             return f"{sentence}; {f'proven on {proven}' if proven else 'not proven'}"
         return sentence
+
+    def _without_evidence(self, line: Line) -> str:
+        cells = [judged for _, judged in sorted(line.cells.items(), reverse=True)]
+        if any(judged.stale for judged in cells):
+            return "stale: its script or settings have changed since it ran"
+        telling = [judged for judged in cells if judged.verdict is Verdict.ERROR]
+        telling += [judged for judged in cells if judged.record]
+        # A row that is ruled out here may run on a release that this table lacks.
+        could_run = (Cell(line.row, release, line.device) for release in catalogue().default)
+        if not telling and all(cell.skip_reason for cell in could_run):
+            telling = cells
+        if not telling:
+            return "not run"
+        return f"{telling[0].verdict}: {telling[0].judgement.reason.splitlines()[0]}"

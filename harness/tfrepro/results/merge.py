@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tfrepro.envs.lock import Lock
 from tfrepro.errors import InputError
 from tfrepro.judge.observation import Record
-from tfrepro.results.folder import Column, Results
+from tfrepro.results.folder import PLATFORM, Column, Results
 from tfrepro.results.precedence import best
 
 
@@ -15,6 +15,9 @@ def merge(sources: Sequence[Results], target: Results) -> None:
     for source in sources:
         if not source.folder.is_dir():
             raise InputError(f"{source.folder}: no such folder.")
+    if not any(source.columns() for source in sources):
+        folders = ", ".join(str(source.folder) for source in sources)
+        raise InputError(f"{folders}: no results lie there, as {PLATFORM}/cpu/2.15.1.json would.")
     with target.exclusive():
         records: dict[Column, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
         locks: dict[str, list[Lock]] = defaultdict(list)

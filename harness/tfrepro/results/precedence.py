@@ -8,16 +8,16 @@ from tfrepro.judge.observation import Record
 
 
 def best(records: Iterable[Record]) -> Record:
-    """Evidence beats a skip, and a skip an error. Then the later date wins, then the greater hash.
+    """The later date wins, then the greater hash, but an error never beats anything else.
 
-    Among records with one fingerprint, a race that was caught stays caught.
+    Among records with one fingerprint, evidence beats a skip, and a race once caught stays caught.
     """
     alike = defaultdict(list)
     for record in records:
         alike[record.fingerprint].append(record)
     newest = max(alike.values(), key=lambda group: max(map(_rank, group)))
-    return max(newest, key=lambda record: (record.caught, _rank(record)))
+    return max(newest, key=lambda record: (record.caught, bool(record.observations), _rank(record)))
 
 
-def _rank(record: Record) -> tuple[bool, bool, str, str]:
-    return bool(record.observations), bool(record.skipped), record.date, digest(repr(record))
+def _rank(record: Record) -> tuple[bool, str, str]:
+    return not record.error, record.date, digest(repr(record))
