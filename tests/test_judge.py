@@ -74,6 +74,7 @@ def test_verdicts(symptom, observation, verdict):
     ],
 )
 def test_a_symptom_is_the_bug_only_where_its_control_passes(control, verdict):
+    control = control and judge(SYMPTOM, control)
     assert judge(SYMPTOM, record(BUG), {"control": control}).verdict == verdict
     assert judge(SYMPTOM, record(OK), {"control": control}).verdict == "pass"
 

@@ -87,6 +87,10 @@ def test_2_10_is_not_2_1(load):
         ("main.py\n", "main.py\n    packages: --index-url=x\n", 6, "not a requirement"),
         ("main.py\n", "main.py\n    env: {LD_PRELOAD: x}\n", 6, "set by the harness"),
         ("main.py\n", "main.py\n    keras: 3.7\n", 6, "Did you mean '3.7.0'?"),
+        ("bug: 2.10", "bug: reported", 8, "only with --tf"),
+        ("bug: 2.10", "pass: 2.10", 8, "wherever nothing is said"),
+        ("raises: ValueError", "raises: [A, B]", 6, "one class"),
+        ("main.py\n", "main.py\n    workers: {ps: 1}\n", 6, "needs a chief or a worker"),
         ("https://", "javascript:", 2, "URL"),
     ],
 )
@@ -148,6 +152,7 @@ def test_the_command_line_gives_exit_2_and_no_traceback(workspace):
     assert stderr.startswith("tfrepro: cases/demo/case.yaml:6: ")
     assert "Traceback" not in stderr
     assert "Did you mean '2.15.1'?" in workspace.tfrepro("run", "--tf=2.15.9", status=2).stderr
+    assert "name too long" in workspace.tfrepro("run", "x" * 300, status=2).stderr
     assert "Did you mean 'demo'?" in workspace.tfrepro("run", "dmeo", status=2).stderr
 
 

@@ -69,3 +69,27 @@ def test_another_tools_case_yaml_is_left_alone(workspace):
     (folder / "case.yaml").write_text("nothing: of ours")
     (folder / "test_own.py").write_text("def test_own(): pass")
     assert "1 passed" in workspace.pytest().stdout
+
+
+def test_a_deselected_workaround_that_fails_fails_the_run(workspace):
+    checks(workspace, main="", zzz=("workaround_for: main", "1 / 0"))
+    assert (
+        "1 unexpected" in workspace.pytest("cases", ONE_RELEASE, "-k", "not zzz", status=1).stdout
+    )
+
+
+def test_a_projects_own_options_keep_their_names(workspace):
+    (workspace.folder / "conftest.py").write_text(
+        "def pytest_addoption(parser): parser.addoption('--changed'); parser.addoption('--device')"
+    )
+    (workspace.folder / "test_own.py").write_text(
+        "def test_own(pytestconfig): assert pytestconfig.option.device == 'mps'"
+    )
+    workspace.pytest("--device=mps", "--changed=x")
+
+
+def test_a_named_script_is_not_imported(workspace):
+    workspace.case("demo", CHECK, main="open('imported', 'w')")
+    done = workspace.pytest("cases/demo/main.py", ONE_RELEASE, status=4)
+    assert "name its folder" in done.stdout + done.stderr
+    assert not (workspace.folder / "imported").exists()

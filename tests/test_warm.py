@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support.cases import ONE_RELEASE, checks, verdicts
+from support.cases import ONE_RELEASE, TWO_RELEASES, checks, verdicts
 
 from tfrepro.cases.document import Document
 from tfrepro.cases.loader import build_case
@@ -140,10 +140,20 @@ def test_both_sides_of_a_new_boundary_are_confirmed_before_they_count(tmp_path):
     assert book.add(1, OK, warm=False) == ([1], [])
 
 
-def test_a_boundary_that_the_case_states_is_no_news(tmp_path):
+def test_a_boundary_that_the_case_states_is_confirmed_too(tmp_path):
     book = Book(tmp_path, "{bug: 2.5}")
     steps = [book.add(number, seen, warm=True) for number, seen in enumerate([OK, OK, BUG])]
-    assert steps == [([], []), ([0], []), ([1, 2], [])]
+    assert steps == [([], []), ([0], []), ([], [1])]
+    assert book.add(1, OK, warm=False) == ([1], [2])
+    assert book.add(2, BUG, warm=False) == ([2], [])
+
+
+def test_a_boundary_is_confirmed_once_for_a_store(workspace):
+    script = "print('forked' * tf.is_forked())\n1 / (tf.__version__ > '2.13')"
+    settings = "symptom: {raises: ZeroDivisionError}, expect: {bug: 2.12}"
+    checks(workspace, a=(settings, script), b="")
+    runs = (workspace.tfrepro("run", TWO_RELEASES, "--output", "--results", name) for name in "xy")
+    assert [run.stderr.count("forked\n") for run in runs] == [0, 2]
 
 
 def test_a_timeout_counts_only_without_the_load(tmp_path):

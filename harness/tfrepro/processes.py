@@ -62,7 +62,7 @@ def run_command(
     finally:
         with _running_lock:
             _running.discard(process)
-        _kill_group(process)
+        kill_group(process.pid)
         process.wait()
     if process.returncode:
         raise CommandError(doing, process.returncode, stderr or stdout)
@@ -73,9 +73,9 @@ def kill_commands() -> None:
     """End every command that is running, in any thread."""
     with _running_lock:
         for process in _running:
-            _kill_group(process)
+            kill_group(process.pid)
 
 
-def _kill_group(process: subprocess.Popen[str]) -> None:
+def kill_group(leader: int) -> None:
     with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
+        os.killpg(leader, signal.SIGKILL)

@@ -1,24 +1,41 @@
 """The pytest entry point. It is loaded by every pytest, so it imports the rest only for a case."""
 
+import argparse
+import contextlib
 import os
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 _CASE_FILE = "case.yaml"
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "device": {"choices": ("cpu", "gpu", "tpu"), "default": "cpu", "help": "default: cpu"},
+    "results": {"type": Path, "metavar": "DIR", "help": "default: beside the cases"},
+    "changed": {"action": "store_true", "help": "only cells with no current result"},
+    "fresh": {"action": "store_true", "help": "a new process for every cell"},
+}
 _TERMINAL = pytest.StashKey[int]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("tfrepro", "TensorFlow cases")
     group.addoption("--tf", metavar="SPEC", help="TensorFlow releases (default: all)")
-    # Many projects define a --device of their own.
-    group.addoption("--tf-device", choices=("cpu", "gpu", "tpu"), default="cpu", help="device kind")
+    for name, settings in _OPTIONS.items():
+        group.addoption(f"--tf-{name}", **settings)
     group.addoption("--tf-json", type=Path, metavar="FILE", help="write the cells as JSON")
-    group.addoption("--results", type=Path, metavar="DIR", help="default: beside the cases")
-    group.addoption("--changed", action="store_true", help="only cells with no current result")
-    group.addoption("--fresh", action="store_true", help="a new process for every cell")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, object, object]:
+    """The options get their names from `tfrepro run` too, unless the project has taken those."""
+    result = yield
+    for name, settings in _OPTIONS.items():
+        with contextlib.suppress(ValueError, argparse.ArgumentError):
+            alias = settings | {"dest": f"tf_{name}", "help": f"the same as --tf-{name}"}
+            parser.getgroup("tfrepro").addoption(f"--{name}", **alias)
+    return result
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -35,10 +52,14 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
     return True if inside_case and collection_path.name != _CASE_FILE else None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.name == _CASE_FILE and _is_case(file_path.parent, parent.config):
-        return _plugin(parent.config).collector(file_path, parent)  # type: ignore[no-any-return]
-    return None
+    if not _is_case(file_path.parent, parent.config):
+        return None
+    if file_path.name != _CASE_FILE:
+        # A file that is named on the command line is collected in spite of the hook above.
+        pytest.exit(f"{file_path} belongs to a case: name its folder.", pytest.ExitCode.USAGE_ERROR)
+    return _plugin(parent.config).collector(file_path, parent)  # type: ignore[no-any-return]
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -109,11 +109,6 @@ class Row:
         """The rows that this one is a control or a workaround for."""
         return [row for row in self.case.rows if self in (*row.controls, *row.workarounds)]
 
-    @property
-    def target(self) -> "Row | None":
-        alike = (row for row in self.targets if row.variant == self.variant)
-        return next(alike, self.targets[0] if self.targets else None)
-
     def _counterparts(self, names: list[str]) -> list["Row"]:
         """Those checks in this row's variant, else in the plain one, else in all that they have."""
         found = []

@@ -74,6 +74,8 @@ class Document:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(line, "a key should be a plain word.")
+            if key.value != key.value.strip():
+                raise self._error(line, f"the key {key.value!r} starts or ends with a space.")
             if key.value in lines:
                 problem = f"the key {key.value!r} is repeated from line {lines[key.value]}."
                 raise self._error(line, problem)
@@ -89,6 +91,8 @@ class Document:
         hint = ""
         if "\t" in indent:
             hint = "YAML is indented with spaces, and this line has a tab."
+        elif source.startswith("```"):
+            hint = "Remove the lines of the Markdown fence."
         elif "\xa0" in self.text:
             hint = "The file has no-break spaces, as from a web page: replace them with spaces."
         elif source.count(": ") > 1 or any(mark in source for mark in "`@[{'\""):

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from tfrepro.cases.case import PLAIN_VARIANT, Case
 from tfrepro.cases.document import Document, Place
 from tfrepro.cases.expectations import applies
-from tfrepro.cases.model import CaseFile, Check, Device, Process, Step, Where
+from tfrepro.cases.model import DEFAULT_KERAS, CaseFile, Check, Device, Process, Step, Where
 from tfrepro.cases.problems import explain
 from tfrepro.cases.scripts import CASE_FILE, files_for, read_folder, read_included
 from tfrepro.errors import InputError, suggest
@@ -117,6 +117,11 @@ def _completed(name: str, file: CaseFile, document: Document) -> Check:
         raise document.error(place, "needs `symptom`, `control_for` or `workaround_for`.")
     if len(set(check.keras)) < len(check.keras):
         raise document.error((*place, "keras"), "names a Keras twice.")
+    packages = (each.name for process in (check, *check.steps) for each in process.packages)
+    if any(re.match(r"(?i)keras\s*[<>=~!]", name) for name in packages) and check.keras != (
+        DEFAULT_KERAS,
+    ):
+        raise document.error((*place, "keras"), "`packages` names a Keras too. Keep one of them.")
     return check.model_copy(update={"devices": check.devices or file.devices})
 
 

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from tfrepro.errors import InputError, suggest
-from tfrepro.releases import Release, Spec, one_release
+from tfrepro.releases import REPORTED, Release, Spec, one_release
 from tfrepro.sizes import GB, parse_size
 
 MEMORY_LIMIT = 4 * GB
@@ -32,6 +32,10 @@ _ROLES = ("chief", "worker", "ps", "evaluator")
 _RESERVED_VARIABLES = ("HOME", "TMPDIR", "PATH", "PYTHONPATH", "PYTHONHOME", "NO_GCE_CHECK")
 # Windows lacks some of these, and cases are read there too.
 _SIGNALS = {"SIGBUS", "SIGTRAP", "SIGSYS", "SIGPIPE", *signal.Signals.__members__}
+_SIGNAL_ALIASES = {
+    "SIG4": "SIGILL", "SIG6": "SIGABRT", "SIGIOT": "SIGABRT", "SIG7": "SIGBUS", "SIG8": "SIGFPE",
+    "SIG9": "SIGKILL", "SIG11": "SIGSEGV",
+}  # fmt: skip
 
 T = TypeVar("T")
 
@@ -75,9 +79,7 @@ def _class_name(text: str) -> str:
 
 def _signal_name(text: str) -> str:
     name = "SIG" + text.upper().removeprefix("SIG")
-    name = {"SIG4": "SIGILL", "SIG6": "SIGABRT", "SIG8": "SIGFPE", "SIG11": "SIGSEGV"}.get(
-        name, name
-    )
+    name = _SIGNAL_ALIASES.get(name, name)
     if name in OUTSIDE_SIGNALS:
         raise ValueError(f"{name} comes from outside, so it says nothing about TensorFlow.")
     if name not in _SIGNALS:
@@ -127,6 +129,24 @@ def _growth(text: str) -> int:
     return size
 
 
+def _releases(text: str) -> Spec:
+    if REPORTED in text.lower():
+        raise InputError(f"`{REPORTED}` goes only with --tf. Here, write a range such as ..2.1.")
+    return Spec.parse(text)
+
+
+def _wording(text: str) -> str:
+    if not re.search(r"\w", text) or "\x1b" in text:
+        raise ValueError("should be some words of the message, as plain text.")
+    return text
+
+
+def _workers(roles: dict[str, int]) -> dict[str, int]:
+    if roles and not roles.keys() & {"chief", "worker"}:
+        raise ValueError("needs a chief or a worker.")
+    return roles
+
+
 def _source(text: str) -> str:
     if not re.fullmatch(r"https?://[^\s<>\"]+", text):
         raise ValueError("should be the report's URL, starting with https://.")
@@ -138,9 +158,11 @@ _SCALARS = WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR
 
 Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 """One value, or a list of them."""
-Text = Annotated[str, Field(min_length=1, max_length=2000), WithJsonSchema(_SCALAR)]
+Text = Annotated[
+    str, Field(min_length=1, max_length=2000, pattern=r"^[^\x00]*$"), WithJsonSchema(_SCALAR)
+]
 Name = Annotated[str, AfterValidator(_name)]
-Releases = Annotated[Spec, _from_text(Spec.parse, "releases, such as 2.3..2.15"), _SCALARS]
+Releases = Annotated[Spec, _from_text(_releases, "releases, such as 2.3..2.15"), _SCALARS]
 OneRelease = Annotated[Release, _from_text(one_release, "a release"), WithJsonSchema(_SCALAR)]
 Keras = Annotated[str, AfterValidator(_keras)]
 Requirement = Annotated[str, AfterValidator(_requirement)]
@@ -171,7 +193,7 @@ class Failure(Model):
     raises: Annotated[str, AfterValidator(_class_name)] = Field(
         "", description="The exception's class, or a base of it."
     )
-    message: Many[Text] = Field(
+    message: Many[Annotated[Text, AfterValidator(_wording)]] = Field(
         (), description="Plain text in the message, or a list of wordings of which one must fit."
     )
     signal: Many[Annotated[str, AfterValidator(_signal_name), WithJsonSchema(_SCALAR)]] = Field(
@@ -231,7 +253,7 @@ class Requires(Model):
     tf: Releases | None = Field(None, description="The releases that have the API.")
     device: Many[Device] = Field((), description="The device kinds that can show it.")
     physical: bool = Field(False, description="Each of `devices` must be a real one.")
-    reason: Text = Field("", description="Shown in the skipped cells.")
+    reason: Text = Field("", description="Shown in the cells that `tf` leaves out.")
 
 
 class ExtraPackage(Model):
@@ -257,9 +279,11 @@ class Process(Model):
         (), description="Extra packages."
     )
     env: Variables = Field({}, description="Environment variables.")
-    workers: Annotated[dict[Annotated[str, AfterValidator(_role)], Count], _shorthand("worker")] = (
-        Field({}, description="Processes with TF_CONFIG: a number, or a number for each role.")
-    )
+    workers: Annotated[
+        dict[Annotated[str, AfterValidator(_role)], Count],
+        _shorthand("worker"),
+        AfterValidator(_workers),
+    ] = Field({}, description="Processes with TF_CONFIG: a number, or a number for each role.")
     launcher: Annotated[
         tuple[str, ...],
         _from_text(lambda text: tuple(shlex.split(text)), "a command", shlex.join),

@@ -11,6 +11,11 @@ from tfrepro.cases.model import CaseFile, Device
 from tfrepro.errors import InputError, suggest
 
 _MAX_SHOWN = 5
+_KEY_HINTS = {
+    "<<": "Merge keys are not read; an alias of a whole value is.",
+    "pass": "A cell is expected to pass wherever nothing is said.",
+    "skipped": "Say where the check can run under `requires`.",
+}
 _WORDING = {
     "model_type": "should be a mapping of keys to values.",
     "dict_type": "should be a mapping of keys to values.",
@@ -37,9 +42,13 @@ def _problem(details: ErrorDetails) -> str:
     kind, place, value = details["type"], details["loc"], details["input"]
     if kind == "extra_forbidden":
         key = str(place[-1])
-        if value == "" and " " in key:
+        if value == "" and (" " in key or key[:1].isdigit()):
             return "unknown key. Inside { }, put text that holds a comma in quotes."
+        if key in _KEY_HINTS:
+            return f"unknown key {key!r}. {_KEY_HINTS[key]}"
         return f"unknown key {key!r}. {suggest(key, _keys_at(place[:-1]))}"
+    if place[-1] == "raises" and isinstance(value, list):
+        return "should be one class. For several, name a base that they share, with a `message`."
     if kind == "missing":
         return f"the key {place[-1]!r} is missing."
     if kind == "value_error":

@@ -1,5 +1,6 @@
 """The `tfrepro` command. It parses options; the module named after each command does the rest."""
 
+import errno
 import gc
 import importlib
 import io
@@ -9,7 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from tfrepro.cli.parser import build_parser
-from tfrepro.errors import TfreproError
+from tfrepro.errors import HarnessError, InputError, TfreproError
 from tfrepro.judge.messages import plain
 
 _INTERRUPTED = 130
@@ -42,4 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _READER_LEFT
+    except OSError as error:
+        # With a file's name it is the user's path; without, the machine's trouble.
+        place = f"{error.filename}: " if error.filename else ""
+        print(plain(f"tfrepro: {place}{error.strerror or error}."), file=sys.stderr)
+        is_input = error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EIO)
+        return (InputError if is_input else HarnessError).exit_status
     return status

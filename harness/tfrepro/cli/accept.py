@@ -1,5 +1,6 @@
 from argparse import Namespace
 
+from tfrepro.cases.scripts import CASE_FILE
 from tfrepro.judge.messages import plain
 from tfrepro.matrix.accept import accept
 from tfrepro.matrix.project import Project
@@ -12,7 +13,7 @@ def main(args: Namespace) -> int:
     table = Table.read(project.rows(args.names), project.results, project.shelf)
     changed = accept(table)
     for case, checks in changed.items():
-        print(plain(f"{case.folder / 'case.yaml'}: updated {', '.join(checks)}"))
+        print(plain(f"{case.folder / CASE_FILE}: updated {', '.join(checks)}"))
     if not changed:
         print("No recorded cell is unexpected, so nothing was changed.")
     if stale := sum(judged.stale for judged in table.cells):

@@ -1,12 +1,12 @@
 """Deciding when an execution can be believed, and what it changes in the results.
 
 A fresh process on a quiet machine is the truth. Other executions are believed only where they
-bring no news: a warm one that is unexpected, has drifted or makes a boundary that the case does
-not state is run again fresh, and a new timeout is run again without the load.
+bring no news: a warm one that is unexpected, has drifted or newly makes a regression or a fix is
+run again fresh, and a new timeout is run again without the load.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -48,9 +48,11 @@ class Ledger:
         recorded: Recorded,
         recorded_releases: Iterable[Release],
         *,
+        seen_fresh: Container[Record] = (),
         confirm_warm: bool = True,
     ) -> None:
         self._recorded = recorded
+        self._seen_fresh = seen_fresh
         self._confirm_warm = confirm_warm
         self._waiting: dict[Cell, _Wait] = dict.fromkeys(cells, _Wait.FOR_RUN)
         self._held: dict[Case, dict[Cell, Execution]] = defaultdict(dict)
@@ -108,13 +110,13 @@ class Ledger:
             self._waiting[cell] = _Wait.FOR_RUN
         else:
             self._outcomes[cell] = outcome
-            if doubted and outcome.to_store and outcome.judged.verdict in _DECISIVE:
+            is_new = outcome.to_store and execution.record not in self._seen_fresh
+            if doubted and is_new and outcome.judged.verdict in _DECISIVE:
                 self._waiting[cell] = _Wait.FOR_NEIGHBOURS
             else:
                 del self._waiting[cell]
 
     def _weigh_with_neighbours(self, cell: Cell) -> None:
-        """The cell is as expected, so a boundary is news only if the other side is not."""
         releases = sorted(self._releases[cell.row])
         at = releases.index(cell.release)
         verdict = self._outcomes[cell].judged.verdict
@@ -122,7 +124,7 @@ class Ledger:
             for neighbour in self._decisive(cell, side):
                 if neighbour is None:
                     return
-                if neighbour.verdict is not verdict and neighbour.unexpected:
+                if neighbour.verdict is not verdict:
                     self._waiting[cell] = _Wait.FOR_RUN
                     return
                 break

@@ -24,9 +24,9 @@ from tfrepro.envs.shelf import is_committed
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
 from tfrepro.execute.accelerators.fit import cannot_run_here
-from tfrepro.execute.durations import Durations
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.ledger import Ledger, Outcome
+from tfrepro.execute.memory import Memory
 from tfrepro.execute.runner import Execution, Runner, WarmServers
 from tfrepro.execute.sandbox import Sandbox, find_sandbox
 from tfrepro.host import core_count, missing_device
@@ -102,13 +102,14 @@ class Run:
             results.records(column)
         for cell in self._runnable:
             cell.fingerprint(self._environments.shelf)
+        self._memory = Memory(self._store.root / "memory.json")
         self._ledger = Ledger(
             self._runnable,
             Recorded(results, self._environments.shelf),
             (column.release for column in results.columns()),
+            seen_fresh=self._memory,
             confirm_warm=options.mode is not Mode.FORKED,
         )
-        self._durations = Durations(self._store.root / "durations.json")
         self._unwritten: dict[Column, dict[str, Record]] = defaultdict(dict)
         self._unwritten_locks: set[Request] = set()
         self._written_at = time.monotonic()
@@ -179,7 +180,7 @@ class Run:
         self._runner = runner = Runner(self._environments, sandbox)
         slots = self._options.jobs or _affordable_slots()
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
-        for cell in sorted(self._runnable, key=lambda c: (c.release, -self._durations.estimate(c))):
+        for cell in sorted(self._runnable, key=lambda c: (c.release, -self._memory.estimate(c))):
             batches[cell.runtimes[-1]].append(cell)
         room = self._environments.room_for(runtime.request for runtime in batches)
         open_batches = min(max(2, slots * 2 // 3), room)
@@ -192,7 +193,7 @@ class Run:
                 batch_pool.map(lambda batch: self._run_batch(runner, pool, *batch), batches.items())
             )
             self._confirm_timeouts(runner, pool)
-            self._durations.save()
+            self._memory.save()
 
     def _run_batch(
         self, runner: Runner, pool: ThreadPoolExecutor, runtime: Runtime, cells: list[Cell]
@@ -233,8 +234,7 @@ class Run:
             # Whatever ends after a cancellation was ended by it.
             if self._cancelled:
                 return
-            if execution.record.observations:
-                self._durations.note(cell, execution.seconds)
+            self._memory.note(cell, execution)
             final, again = self._ledger.add(cell, execution)
             self._publish(final)
         for each in again:

@@ -15,6 +15,7 @@ from tfrepro.envs.lock import Build
 from tfrepro.errors import HarnessError
 from tfrepro.execute.sandbox import GUEST, NO_ACCESS, Access, Sandbox, visible_paths
 from tfrepro.guest import messages
+from tfrepro.processes import kill_group
 
 # Well past the guest's own limits: these end only a guest that has stopped answering.
 _START_LIMIT_SECONDS = 600
@@ -113,6 +114,9 @@ class Server:
                 # Without a sandbox, this is what makes each supervisor end its script.
                 with contextlib.suppress(OSError):
                     channel.shutdown(socket.SHUT_WR)
+        if self._sandboxed and self._process.returncode is None:
+            # Killed alone in its first moments, bubblewrap leaves a child that waits for ever.
+            kill_group(self._process.pid)
         self._process.kill()
 
     def _scratch(self) -> contextlib.AbstractContextManager[str]:

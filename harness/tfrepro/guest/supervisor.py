@@ -22,6 +22,9 @@ _MAX_STRETCH = 8
 _STACK_DUMP_SECONDS = 0.2
 # How long a worker that has failed gets to exit before the rest are ended with it.
 _LAST_WORDS_SECONDS = 5
+# An exception this close before another worker's death is taken as its consequence.
+_CONSEQUENCE_SECONDS = 1
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _MAX_UNCOMPILED = 20_000
 
 
@@ -74,7 +77,6 @@ class Supervisor:
             **{name: capture.text() for name, capture in self._captures.items()},
             "logged": self._captures["stderr"].logged or self._captures["stdout"].logged,
             "started": bool(self._stacks),
-            "seconds": self._running,
             "cpu_seconds": used.ru_utime + used.ru_stime,
         }
 
@@ -174,9 +176,14 @@ class Supervisor:
         if pid in self._importing or (launched and self._importing):
             self._answer["import_failed"] = True
         dumps = self._stack_dumps()
-        # A launcher hides its children's signals; their dumps tell.
-        crash = script.fatal_signal(dumps) if launched else 0
-        if os.WIFSIGNALED(status) and not self._raised.keys() - {pid}:
+        # A launcher hides its children's signals, and a worker may be reaped before the one whose
+        # crash made it fail. Their dumps tell.
+        crash = script.fatal_signal(dumps) if launched or len(self._stacks) > 1 else 0
+        raised_long_before = 0 < self._raised_at < time.monotonic() - _CONSEQUENCE_SECONDS
+        killed = os.WIFSIGNALED(status) and os.WTERMSIG(status) in _FROM_OUTSIDE
+        if self._raised.keys() - {pid} and raised_long_before and not killed:
+            self._end_with_first_exception()
+        elif os.WIFSIGNALED(status):
             self._end("signal", signal=os.WTERMSIG(status), stack=dumps)
         elif crash:
             self._end("signal", signal=crash, stack=dumps)

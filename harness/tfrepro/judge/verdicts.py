@@ -82,9 +82,9 @@ def _worded(failure: Failure, text: str) -> bool:
 
 
 def judge(
-    symptom: Symptom, record: Record, controls: Mapping[str, Record | None] | None = None
+    symptom: Symptom, record: Record, controls: Mapping[str, Judgement | None] | None = None
 ) -> Judgement:
-    """`controls` has the record of each control that should have run, or None if it has none."""
+    """`controls` has each control that should have run: None if it has no record."""
     if not record.observations:
         verdict = Verdict.SKIPPED if record.skipped else Verdict.ERROR
         return Judgement(verdict, reason=record.skipped or record.error)
@@ -94,17 +94,16 @@ def judge(
         failed = next((each for each in record.observations if each.kind is not Kind.OK), None)
         verdict = Verdict.OTHER if failed else Verdict.PASS
         return Judgement(verdict, failed or record.observations[0], attempts=attempts)
-    verdict, reason = _doubt(symptom, controls or {})
+    verdict, reason = _doubt(controls or {})
     return Judgement(verdict, matching[0], reason, _total(matching), attempts)
 
 
-def _doubt(symptom: Symptom, controls: Mapping[str, Record | None]) -> tuple[Verdict, str]:
+def _doubt(controls: Mapping[str, Judgement | None]) -> tuple[Verdict, str]:
     """A symptom is the bug only where every control is known to pass."""
-    judged = {name: judge(symptom, record) if record else None for name, record in controls.items()}
-    for name, control in judged.items():
+    for name, control in controls.items():
         if control and control.verdict in (Verdict.BUG, Verdict.OTHER):
             return Verdict.OTHER, f"its control {name} failed too: {control.summary}"
-    for name, control in judged.items():
+    for name, control in controls.items():
         if control is None or control.verdict is Verdict.ERROR:
             return Verdict.ERROR, f"its control {name} has no result"
         if control.verdict is Verdict.SKIPPED:

@@ -17,7 +17,7 @@ from tfrepro.releases import FIRST_WITH_KERAS_3, NIGHTLY, Release, dotted
 from tfrepro.results.folder import Column
 
 # A device name at the end of a string, or before a placeholder: "/gpu:1", "GPU:%d", f"GPU:{i}".
-_GPU_NAME = re.compile(rb"""(?i)["'/:]gpu:(?:([0-9]{1,2})["']|%[ds]|\{|["'])""")
+_GPU_NAME = re.compile(rb"""(?i)["'/:]gpu:(?:([0-9]{1,2})["']|%[ds]|\{|["'] ?\+)""")
 _TPU_NAME = re.compile(rb"TPUClusterResolver|TPUStrategy|initialize_tpu_system")
 _MAX_DEVICES = 16
 

@@ -42,10 +42,11 @@ class Judged:
 
 def judge_cell(cell: Cell, record: Record, record_of: Callable[[Cell], Record | None]) -> Judgement:
     """`record_of` gives a control's current record."""
-    controls = {
-        each.row.name if each.row.variant == cell.row.variant else each.row.title: record_of(each)
-        for each in cell.controls
-    }
+    controls = {}
+    for control in cell.controls:
+        row, its = control.row, record_of(control)
+        name = row.name if row.variant == cell.row.variant else row.title
+        controls[name] = judge(row.symptom, its) if its else None
     return judge(cell.row.symptom, record, controls)
 
 

@@ -55,15 +55,15 @@ class Controller:
             folders = sorted({cell.cases for cell in cells})
             if len(folders) > 1:
                 raise InputError(f"Run one folder of cases at a time, not {' and '.join(folders)}.")
-            self._project = project = Project(Path(folders[0]), option.results)
+            self._project = project = Project(Path(folders[0]), option.tf_results)
             slugs = list(dict.fromkeys(cell.row.partition("/")[0] for cell in cells))
             rows = {row.key: row for row in project.rows(slugs)}
             releases, device = catalogue().by_name, Device(option.tf_device)
             self._cells = {c: Cell(rows[c.row], releases[c.release], device) for c in cells}
             planned = with_companions(list(self._cells.values()))
-            if option.changed:
+            if option.tf_changed:
                 planned = only_changed(planned, project.results, project.shelf)
-            options = Options(Mode.FRESH if option.fresh else Mode.WARM)
+            options = Options(Mode.FRESH if option.tf_fresh else Mode.WARM)
             self._run = Run(planned, project.results, options, self._listener)
             self._running.enter_context(self._run)
             self._unanswered = set(cells)
@@ -87,7 +87,7 @@ class Controller:
         return Reply(judged.verdict.value, judged.unexpected, text, stdout, stderr, seconds)
 
     def finish(self) -> bool:
-        """Stop what -x has left running. False if the results could not be written."""
+        """Stop what -x has left running. False if any cell, or the writing, went wrong."""
         if not self.has_started:
             return True
         try:
@@ -100,7 +100,7 @@ class Controller:
                 write_text(path, findings.run_json(self._outcomes()))
         except TfreproError as error:
             self._problem = plain(str(error))
-        return not self._problem
+        return not self._problem and not findings.exit_status(self._outcomes())
 
     def summary(self, colour: bool) -> str:
         if not self.has_started or not (outcomes := self._outcomes()):

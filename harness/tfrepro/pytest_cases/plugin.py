@@ -46,7 +46,7 @@ class CasesPlugin:
         """Release by release, as the scheduler works, so that -x stops early."""
         cells = iter(sorted((i for i in items if isinstance(i, CellItem)), key=lambda i: i.order))
         items[:] = [next(cells) if isinstance(item, CellItem) else item for item in items]
-        if self.config.option.changed:
+        if self.config.option.tf_changed:
             unchanged = [item for item in items if isinstance(item, CellItem) and not item.changed]
             self.config.hook.pytest_deselected(items=unchanged)
             items[:] = [item for item in items if not isinstance(item, CellItem) or item.changed]
@@ -66,7 +66,7 @@ class CasesPlugin:
         if self._started and not self._controller.finish() and exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
         # Having nothing to do is what --changed hopes for.
-        if self.config.option.changed and exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+        if self.config.option.tf_changed and exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -90,8 +90,8 @@ class CaseCollector(pytest.File):
             require_supported_platform()
             cells = plan(load_case(folder).rows, self.plugin.spec, Device(option.tf_device))
             changed = set(cells)
-            if option.changed:
-                project = _project(folder.parent, option.results)
+            if option.tf_changed:
+                project = _project(folder.parent, option.tf_results)
                 changed = set(only_changed(cells, project.results, project.shelf))
         except InputError as error:
             raise self.CollectError(str(error)) from None

@@ -39,8 +39,7 @@ class Workaround:
     @cached_property
     def changed_lines(self) -> dict[str, list[int]]:
         """For each script, the numbers of the lines that its target's script lacks."""
-        assert self.row.target is not None
-        originals = list(scripts_of(self.row.target).values())
+        originals = list(scripts_of(self.row.targets[0]).values())
         scripts = scripts_of(self.row)
         changed: dict[str, list[int]] = {name: [] for name in scripts}
         for name, old in zip(reversed(scripts), reversed(originals), strict=False):
@@ -156,7 +155,7 @@ class Standing:
         proven = {
             own.row: line.history.ranges(self.table.proven(own))
             for own in self.lines
-            if own.row.target is line.row
+            if line.row in own.row.targets
             and (own.device, own.platform) == (line.device, line.platform)
         }
         found = [Workaround(row, proven.get(row, "")) for row in line.row.workarounds]
