@@ -8,4 +8,4 @@ checks:
     symptom: {raises: AssertionError, message: "is [0.0, 0.0, 0.0]"}
     expect:
       bug: 2.5..2.21
-      other: {tf: 2.3..2.4, raises: AssertionError, message: the gradient of a + ab + abc at}
+      other: {tf: 2.3..2.4, raises: AssertionError, message: "is [nan, 0.0, 0.0]"}

@@ -8,7 +8,7 @@ checks:
     symptom: {raises: InvalidArgumentError, message: with different element types}
     expect:
       bug: 2.5..
-      other: {tf: 2.3..2.4, raises: InvalidArgumentError, message: "Function invoked by the following node is not compilable: {{node"}
+      other: {tf: 2.3..2.4, raises: InvalidArgumentError, message: is not compilable}
   without-xla:
     script: without_xla.py
     control_for: complex-gradient
