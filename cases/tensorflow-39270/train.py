@@ -1,0 +1,10 @@
+import numpy as np
+import tensorflow as tf
+
+logical = tf.config.experimental.list_logical_devices
+strategy = tf.distribute.MirroredStrategy([d.name for d in logical("GPU") or logical("CPU")])
+with strategy.scope():
+    model = tf.keras.Sequential([tf.keras.Input((1,)), tf.keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+
+model.train_on_batch(np.ones((4, 1)), np.ones((4, 1)))
