@@ -84,7 +84,7 @@ def commands(parser, words=()):
 
 @pytest.mark.parametrize(
     ("words", "parser"),
-    commands(build_parser()),
+    list(commands(build_parser())),
     ids=lambda v: " ".join(v) if isinstance(v, tuple) else "",
 )
 def test_every_help_has_an_example(words, parser):

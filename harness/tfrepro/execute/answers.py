@@ -17,7 +17,7 @@ from tfrepro.sizes import format_size
 
 PROCESS_LIMIT = 128
 
-_MAX_STACK_LINES = 24
+_MAX_STACK_LINES = 30
 _MAX_WARNINGS = 8
 _FATAL_LINE = re.compile(
     r"^.{0,40}\bF(?:\d{4})? .*|^(?:LLVM ERROR|terminate called|  what\().*", re.M
@@ -45,9 +45,7 @@ def observation_of(
         raise HarnessError(f"The script did not start: {stderr.strip()[-300:]}")
     warnings = [*answer["thread_errors"], *_WARNING.findall(stderr)]
     details: dict[str, Any] = {
-        "stack": _stack(
-            normalise(answer.get("stack", ""), places), innermost_last=ended == "exception"
-        ),
+        "stack": _stack(normalise(answer.get("stack", ""), places)),
         "logged": normalise(answer["logged"], places),
         "warnings": tuple(dict.fromkeys(normalise(w, places)[:200] for w in warnings))[
             :_MAX_WARNINGS
@@ -102,14 +100,13 @@ def _signal_name(number: int) -> str:
         return f"SIG{number}"
 
 
-def _stack(text: str, innermost_last: bool) -> str:
+def _stack(text: str) -> str:
     """Each thread's innermost frames, without the guest's own."""
     threads = _GUEST_FRAME.sub("", text).partition("\nExtension modules:")[0].split("\n\n")
     kept = []
     for thread in threads[:16]:
         lines = [line for line in thread.split("\n") if line.strip(" ^~")]
-        end = lines[-_MAX_STACK_LINES:] if innermost_last else lines[:_MAX_STACK_LINES]
-        kept.append("\n".join(line[:300] for line in end))
+        kept.append("\n".join(line[:300] for line in lines[:_MAX_STACK_LINES]))
     return "\n\n".join(filter(None, kept))
 
 

@@ -152,8 +152,10 @@ def _describe(error: BaseException) -> dict[str, Any]:
             is_new = all(linked is not seen for seen in errors)
             if linked is not None and is_new and len(errors) < _MAX_CHAIN:
                 errors.append(linked)
-    stack = "".join(traceback.format_tb(error.__traceback__))
-    stack = messages.clipped(stack, len(stack) - 8000)
+    frames = traceback.format_tb(error.__traceback__)
+    # The first frames are the script's own, and the last are where it went wrong.
+    kept = frames if len(frames) <= 12 else [*frames[:2], "  ...\n", *frames[-9:]]
+    stack = "".join(f"{messages.clipped(frame, 0, 700).rstrip()}\n" for frame in kept)
     limit = _MAX_MESSAGE
     while True:
         chain = [
