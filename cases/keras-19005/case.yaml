@@ -8,4 +8,5 @@ checks:
     requires: {tf: 2.8.., reason: compile has no jit_compile before 2.8.}
     symptom: {raises: InvalidArgumentError, message: Trying to access resource}
     expect:
+      # On 2.22 Keras warns and turns jit_compile off under a strategy with several replicas.
       bug: 2.8..2.21

@@ -7,4 +7,4 @@ checks:
     script: scatter.py
     symptom: {raises: AttributeError, message: object has no attribute '_lazy_read'}
     expect:
-      bug: 2.0, 2.3..
+      bug: 2.0..

@@ -7,4 +7,4 @@ checks:
     script: run.py
     symptom: {raises: AttributeError, message: has no attribute '_cfer_fn_cache'}
     expect:
-      bug: 2.2
+      bug: 2.1..2.2
