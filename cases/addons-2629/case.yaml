@@ -7,6 +7,6 @@ checks:
     script: f1.py
     packages: tensorflow-addons
     requires: {tf: ..2.15, reason: Addons cannot be imported beside Keras 3}
-    symptom: {raises: AssertionError, message: the F1 score of perfect predictions is}
+    symptom: {raises: AssertionError, message: the F1 score of perfect predictions is 2.0}
     expect:
       bug: 2.3..2.6

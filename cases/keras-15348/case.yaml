@@ -15,6 +15,6 @@ checks:
   statistics:
     title: With an input shape, the loaded layer ignores its mean and variance
     script: statistics_in_file.py
-    symptom: {raises: AssertionError, message: the loaded layer gives}
+    symptom: {raises: AssertionError, message: "the loaded layer gives [[0.0, 10.0], [4.0, 30.0]]"}
     expect:
       bug: 2.6..2.7, 2.16

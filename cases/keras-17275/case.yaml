@@ -5,9 +5,9 @@ tags: [saving, keras]
 checks:
   checkpoint:
     script: checkpoint.py
-    requires: {tf: 2.4.., reason: set_global_policy arrives in 2.4.}
+    requires:
+      tf: [2.4..2.15, 2.18..]
+      reason: set_global_policy arrives in 2.4, and the callback takes no .h5 path on 2.16 and 2.17.
     symptom: {raises: AttributeError, message: "'LossScaleOptimizerV3' object has no attribute"}
     expect:
       bug: 2.11
-      # The callback refuses an .h5 path.
-      other: {tf: 2.16..2.17, raises: ValueError, message: "The filepath provided must end in `.keras` (Keras model format)."}

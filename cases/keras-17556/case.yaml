@@ -6,7 +6,7 @@ checks:
   invert:
     script: invert.py
     requires: {tf: 2.10.., reason: Normalization has no invert argument before 2.10.}
-    symptom: {raises: AssertionError, message: the loaded layer gives}
+    symptom: {raises: AssertionError, message: "the loaded layer gives [[-4.5]]"}
     expect:
       bug: 2.11..2.12
       # The inversion itself is wrong on 2.10.

@@ -5,6 +5,6 @@ checks:
   masked:
     script: masked.py
     requires: {tf: 2.12.., reason: BatchNormalization takes no mask before 2.12.}
-    symptom: {raises: AssertionError, message: constant input normalizes to}
+    symptom: {raises: AssertionError, message: constant input normalizes to -0.58}
     expect:
       bug: 2.16..2.17

@@ -5,6 +5,6 @@ checks:
   weight-decay:
     script: weight_decay.py
     requires: {tf: 2.16.., reason: Keras 2 has no gradient_accumulation_steps.}
-    symptom: {raises: AssertionError, message: one accumulated update gives}
+    symptom: {raises: AssertionError, message: one accumulated update gives 0.25}
     expect:
       bug: 2.16

@@ -6,6 +6,6 @@ checks:
   predict:
     script: predict.py
     requires: {tf: 2.6.., reason: Discretization is experimental before 2.6.}
-    symptom: {raises: AssertionError, message: predict gives the buckets}
+    symptom: {raises: AssertionError, message: "predict gives the buckets [[0, 0, 0, 0]]"}
     expect:
       bug: 2.16..2.20

@@ -7,7 +7,7 @@ checks:
     script: weights.py
     packages: tensorflow-probability==0.11.1
     requires: {tf: 2.3..2.9, reason: later releases run with a Probability of their own time}
-    symptom: {raises: AssertionError, message: of 2 variables are trainable}
+    symptom: {raises: AssertionError, message: 1 of 2 variables are trainable}
     expect:
       bug: 2.3..2.4
   current-probability:
@@ -15,6 +15,6 @@ checks:
     script: weights.py
     packages: tensorflow-probability[tf]
     requires: {tf: [2.10..2.12, 2.15..], reason: the Probability of that time needs a newer TensorFlow}
-    symptom: {raises: AssertionError, message: of 2 variables are trainable}
+    symptom: {raises: AssertionError, message: 1 of 2 variables are trainable}
     expect:
       bug: 2.16..

@@ -5,7 +5,7 @@ tags: [xla, wrong-value]
 checks:
   int32-mean:
     script: int32_mean.py
-    symptom: {raises: AssertionError, message: "under XLA, not"}
+    symptom: {raises: AssertionError, message: the mean is 68344234 under XLA}
     expect:
       bug: 2.3..2.21
   without-xla:

@@ -9,12 +9,12 @@ checks:
     expect:
       bug: 2.7..2.15, 2.17..
       other:
-        - {tf: 2.3, raises: ConverterError, message: "error: loc(callsite(callsite(callsite(unknown at"}
+        - {tf: 2.3, raises: ConverterError, message: We cannot duplicate the value since}
         - {tf: 2.16, signal: SIGABRT, message: Failed to infer result type}
   select-tf-ops:
     script: select_tf_ops.py
     workaround_for: lstm
     expect:
       other:
-        - {tf: 2.3, raises: ConverterError, message: "error: loc(callsite(callsite(callsite(unknown at"}
+        - {tf: 2.3, raises: ConverterError, message: We cannot duplicate the value since}
         - {tf: 2.16, signal: SIGABRT, message: Failed to infer result type}

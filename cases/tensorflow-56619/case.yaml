@@ -6,9 +6,9 @@ checks:
   complex-gradient:
     script: complex_gradient.py
     symptom: {raises: InvalidArgumentError, message: with different element types}
+    requires: {tf: 2.5.., reason: XLA has no eigh for complex matrices before 2.5.}
     expect:
       bug: 2.5..
-      other: {tf: 2.3..2.4, raises: InvalidArgumentError, message: is not compilable}
   without-xla:
     script: without_xla.py
     control_for: complex-gradient

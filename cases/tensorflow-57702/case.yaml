@@ -2,6 +2,7 @@ title: Under XLA, broadcast_to aborts the process on a negative dimension
 source: https://github.com/tensorflow/tensorflow/issues/57702
 reported_on: 2.9
 tags: [crash, xla]
+# The report is of 2.9.1. The 2.9 column is a later patch release, which passes.
 checks:
   compiled:
     script: broadcast.py

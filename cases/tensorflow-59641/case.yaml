@@ -5,10 +5,13 @@ tags: [function, data]
 checks:
   loop-in-map:
     script: loop_in_map.py
-    symptom: {raises: TypeError, message: "'Less' Op has type int64 that does not match type int32"}
+    symptom:
+      raises: Exception # A ValueError on 2.3, and later a TypeError.
+      message:
+        - "'Less' Op has type int64 that does not match type int32"
+        - Tensor conversion requested dtype int32 for Tensor with dtype int64
     expect:
-      bug: 2.4..
-      other: {tf: 2.3, raises: ValueError, message: Tensor conversion requested dtype}
+      bug: 2.3..
   eager-loop:
     script: eager_loop.py
     control_for: loop-in-map

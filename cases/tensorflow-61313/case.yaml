@@ -5,7 +5,7 @@ tags: [data]
 checks:
   repeat:
     script: repeat.py
-    symptom: {raises: ResourceExhaustedError, message: Output buffer}
+    symptom: {raises: ResourceExhaustedError, message: "bytes) too small. Should be larger than"}
     expect:
       bug: 2.4..
   one-pass:
