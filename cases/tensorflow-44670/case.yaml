@@ -5,11 +5,7 @@ tags: [saving, keras, wrong-value]
 checks:
   saved-model:
     script: resume.py
-    keras: [default, legacy]
+    keras: legacy # Model.save writes no SavedModel in Keras 3.
     symptom: {raises: AssertionError, message: the resumed step gives}
     expect:
-      bug:
-        - {tf: 2.3..2.15, variant: default}
-        - {tf: 2.16.., variant: legacy-keras}
-      # Model.save writes no SavedModel in Keras 3.
-      other: {tf: 2.16.., variant: default, raises: ValueError, message: "Invalid filepath extension for saving. Please add either a `.keras`"}
+      bug: 2.3..

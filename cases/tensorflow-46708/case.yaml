@@ -8,3 +8,6 @@ checks:
     symptom: {raises: FailedPreconditionError, message: [Error while reading resource variable, Could not find variable]}
     expect:
       bug: 2.3..2.7
+  keep-the-object:
+    script: keep_the_object.py
+    workaround_for: signature-alone

@@ -10,3 +10,6 @@ checks:
   two-comparisons:
     script: two_comparisons.py
     control_for: chained
+  equality-operators:
+    script: equality_operators.py
+    workaround_for: chained

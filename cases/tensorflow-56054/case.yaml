@@ -5,11 +5,7 @@ tags: [saving, keras, wrong-value]
 checks:
   load-weights:
     script: load_weights.py
-    keras: [default, legacy]
-    symptom: {raises: AssertionError, message: the loaded vocabulary is}
+    keras: legacy # save_weights writes no TensorFlow checkpoint in Keras 3.
+    symptom: {raises: AssertionError, message: ["vocabulary is []", "vocabulary is ['[UNK]']"]}
     expect:
-      bug:
-        - {tf: 2.5..2.15, variant: default}
-        - {tf: 2.16.., variant: legacy-keras}
-      # save_weights writes no TensorFlow checkpoint in Keras 3.
-      other: {tf: 2.16.., variant: default, raises: ValueError, message: The filename must end in}
+      bug: 2.5..
