@@ -7,6 +7,7 @@ from pathlib import Path
 from tfrepro.cases.model import CaseFile
 from tfrepro.errors import HarnessError, InputError
 from tfrepro.judge.messages import plain
+from tfrepro.judge.observation import Observation
 from tfrepro.matrix.project import DEFAULT_CASES, Project
 from tfrepro.report.commands import folder_options
 from tfrepro.report.terminal import terminal_width
@@ -29,13 +30,13 @@ def main(args: Namespace) -> int:
         new_case.require_free(folder)
     intake.show(report, sys.stdout)
     lab = intake.lab_for(report, args)
-    trial, followed = _observe(lab, report, args, args.failure)
+    trial, followed = _observe(lab, report, args, report.failures)
     if args.reduce:
         script = reduce(lab, trial.script, followed.group.outcomes[0], trial.passing)
         report = replace(report, script=script, is_verbatim=False, notes=(), name="the reduction")
         intake.show(report, sys.stdout)
         # Releases that failed otherwise may now end differently.
-        trial, followed = _observe(lab, report, args, followed.seen.summary[:40])
+        trial, followed = _observe(lab, report, args, (followed.seen,))
     folder = folder or cases / new_case.slug_of(followed.seen.summary[:50])
     text = new_case.case_text(folder, report, trial, followed)
     similar = list(new_case.similar_cases(cases, followed.seen, report.url))
@@ -60,12 +61,15 @@ def _folder(cases: Path, name: str | None, report: Report) -> Path | None:
     return cases / slug if slug else None
 
 
-def _observe(lab: Lab, report: Report, args: Namespace, wanted: str) -> tuple[Trial, Followed]:
+def _observe(
+    lab: Lab, report: Report, args: Namespace, like: tuple[Observation, ...]
+) -> tuple[Trial, Followed]:
+    """A failure like one of `like` is preferred."""
     trial = intake.run_trial(lab, report, args.tf)
     print(trial_text(trial, report, terminal_width()), end="\n\n", flush=True)
     if trial.errors:
         raise HarnessError("No case was written, since a release has no result.")
-    if (followed := follow(trial, report, wanted)) is None:
+    if (followed := follow(trial, replace(report, failures=like), args.failure)) is None:
         raise InputError(f"{report.name}: no case was written. {why_nothing_to_follow(trial)}")
     if sum(group.is_failure for group in trial.groups) > 1:
         releases = trial.ranges(followed.group.releases)

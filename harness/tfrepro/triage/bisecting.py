@@ -11,8 +11,8 @@ from tfrepro.envs.listing import NotListedError
 from tfrepro.envs.lock import Package
 from tfrepro.errors import InputError
 from tfrepro.judge.bisection import find_boundaries
-from tfrepro.matrix.cell import FIRST_WITH_KERAS_3, Cell
-from tfrepro.releases import Release, catalogue
+from tfrepro.matrix.cell import Cell
+from tfrepro.releases import FIRST_WITH_KERAS_3, Release, catalogue
 from tfrepro.triage.blame import Blamed, Witnesses, blame, is_keras_3
 from tfrepro.triage.probes import Probes, versions_of, with_keras, with_package
 
