@@ -97,6 +97,11 @@ def test_a_python_file_is_taken_as_it_is(tmp_path):
         read(tmp_path, "x = 1\nthese are plain words\n", "a.py")
 
 
+def test_colours_pasted_from_a_terminal_are_not_code(tmp_path):
+    text = "import keras\n\x1b[32mkeras.Input((1,))\x1b[0m\n"
+    assert read(tmp_path, text).script.code == "import keras\nkeras.Input((1,))\n"
+
+
 def test_a_written_file_stays_within_the_case(tmp_path):
     names = ["../up.py", "/etc/x", "case.yaml", "repro.py/x", "ok.py"]
     text = "".join(f"```\n%%writefile {name}\n1\n```\n" for name in names) + "```\nprint(1)\n```"

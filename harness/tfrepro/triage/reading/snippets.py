@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
+from tfrepro.judge.messages import plain
 from tfrepro.triage.reading.forms import Block
 from tfrepro.triage.reading.lines import Kind, classify, indentation, is_printed_value, is_prose
 from tfrepro.triage.reading.transcripts import without_prompts
@@ -105,6 +106,7 @@ class Contents:
         is_valid = block.fenced and parse(text) is not None
         lines = text.split("\n")
         if not is_valid:
+            text = text if only_code else plain(text)
             lines = textwrap.dedent(text.translate(_INVISIBLE)).split("\n")
             lines = [_untimed(line) for line in without_prompts(lines)]
         kinds = classify(lines, fenced=block.fenced, only_code=only_code or is_valid)
