@@ -5,7 +5,7 @@ devices: 2
 checks:
   two-replicas:
     script: evaluate.py
-    symptom: {raises: AssertionError, message: evaluate gives a loss of}
+    symptom: {raises: AssertionError, message: "evaluate gives a loss of 2.5,"}
     expect:
       bug: 2.16..2.17
   one-replica:

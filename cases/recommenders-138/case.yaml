@@ -37,6 +37,7 @@ checks:
     devices: 2
     symptom: *colocation
     expect:
+      # The bug of keras-21069.
       other: {tf: 2.17..2.18, raises: ValueError, message: partially known TensorShape}
   summary:
     title: summary() of a subclassed model that has not been built

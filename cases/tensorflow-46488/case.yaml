@@ -6,6 +6,9 @@ devices: 2
 checks:
   two-replicas:
     script: reload.py
+    requires:
+      tf: [..2.15, 2.18..]
+      reason: on 2.16 and 2.17 Keras logs only the first replica's loss (keras-19891)
     symptom: {raises: AssertionError, message: the loss changes on loading}
     expect:
       bug: 2.3..

@@ -24,6 +24,7 @@ from .tensorflow_setup import Refusal, TensorFlowSetup
 JOB_VARIABLE = "TFREPRO_JOB"
 DUMP_STACKS = signal.SIGRTMAX - 1
 
+_RAISED = object()
 _MAX_CHAIN = 8
 # With these, an event fits one datagram even when each character needs a JSON escape.
 _MAX_MESSAGE = 40_000
@@ -39,7 +40,11 @@ _FATAL_SIGNALS = {
 
 def main() -> None:
     """In a new interpreter, which then shuts down as usual."""
-    sys.exit(_run(json.loads(os.environ.pop(JOB_VARIABLE))))
+    status = _run(json.loads(os.environ.pop(JOB_VARIABLE)))
+    # A crash at exit must show, but after an exception the outcome is known, and this is slow.
+    if status is not _RAISED:
+        gc.unfreeze()
+    sys.exit(1 if status is _RAISED else status)
 
 
 def run_forked(job: dict[str, Any]) -> None:
@@ -49,7 +54,9 @@ def run_forked(job: dict[str, Any]) -> None:
     if "tempfile" in sys.modules:
         sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
     status = _run(job)
-    if status is not None and not isinstance(status, int):
+    if status is _RAISED:
+        status = 1
+    elif status is not None and not isinstance(status, int):
         print(status, file=sys.stderr)
         status = 1
     threading._shutdown()  # type: ignore[attr-defined]
@@ -67,7 +74,7 @@ def run_forked(job: dict[str, Any]) -> None:
 
 
 def _run(job: dict[str, Any]) -> Any:
-    """The argument that the interpreter would exit with."""
+    """The argument that the interpreter would exit with, or _RAISED."""
     pid = os.getpid()
 
     def tell(event: str, fds: Iterable[int] = (), **details: Any) -> None:
@@ -95,7 +102,7 @@ def _run(job: dict[str, Any]) -> Any:
         error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
         tell("raised", **_describe(error))
         sys.excepthook(type(error), error, error.__traceback__)
-        return 1
+        return _RAISED
     finally:
         tell("finished", resident=usage.resident_bytes([pid]))
         for paths in uncompiled_sources(sys.modules.keys() - preloaded):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib
 import importlib.machinery
 import os
 import sys
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from . import accelerators, usage
 
@@ -54,7 +56,8 @@ class TensorFlowSetup:
             except OSError as error:
                 self._refuse("error", f"the compiled kernels could not be copied: {error.strerror}")
             try:
-                execute(module)
+                with _without_collector(self._job["spare_collector"]):
+                    execute(module)
             except BaseException:
                 self._tell("import-failed")
                 raise
@@ -105,6 +108,20 @@ class TensorFlowSetup:
     def _refuse(self, verdict: str, reason: str) -> None:
         self._tell(verdict, reason=reason)
         raise Refusal(reason)
+
+
+@contextlib.contextmanager
+def _without_collector(wanted: bool) -> Iterator[None]:
+    """The import makes a million objects that stay, and the collector would keep walking them."""
+    if not (wanted and gc.isenabled()):
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _internal(name: str) -> Any:
