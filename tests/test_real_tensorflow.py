@@ -1,6 +1,7 @@
 """The repository's cases and the simulated devices, on real TensorFlow."""
 
 import shutil
+import tempfile
 
 import pytest
 from support.cases import by_check, checks
@@ -60,6 +61,15 @@ def test_devices_are_simulated_or_the_cell_says_why_not(real_workspace, release)
         **dict.fromkeys(["nccl", "tpu"], ("skipped", False)),
     }
     assert cells["nccl"]["reason"] == "NcclAllReduce needs GPUs and cannot be simulated"
+
+
+def test_the_oldest_python_works_with_the_harness_below_tmp(real_workspace):
+    """Each cell mounts its own /tmp, which must not hide what the guest needs."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        real_workspace.env["PYTHONPATH"] = shutil.copytree(REPOSITORY / "harness", f"{folder}/h")
+        shutil.copytree(REPOSITORY / "cases", real_workspace.cases)
+        table = real_workspace.tfrepro("run", "tensorflow-31852", "--tf=2.1,2.2").stdout
+    assert "broken on 2.1, fixed in 2.2" in table
 
 
 def test_the_committed_results_fit_the_committed_cases():

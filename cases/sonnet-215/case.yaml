@@ -18,10 +18,14 @@ checks:
     packages: dm-sonnet
     symptom: {raises: ValueError, message: None values not supported}
     expect:
-      bug: 2.3..
+      bug: 2.3..2.13, 2.15..
+      # The Sonnet of that day cannot be imported with 2.14.
+      other: {tf: 2.14, raises: ImportError, message: cannot import name 'context'}
   replicator-zero-gradients:
     script: replicator_zero_gradients.py
     workaround_for: replicator
+    expect:
+      other: {tf: 2.14, raises: ImportError, message: cannot import name 'context'}
   tpu-replicator:
     title: The same under snt.distribute.TpuReplicator, as reported
     script: tpu_replicator.py

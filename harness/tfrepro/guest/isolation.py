@@ -61,7 +61,7 @@ def enter_cell(scratch_bytes: int, mounted: list[str], names_threads: bool) -> N
     _checked(_libc.unshare(_NEW_MOUNTS | _NEW_IPC | _NEW_NETWORK), "unshare")
     # A store that lies below one of these would be hidden, so it is mounted again.
     hidden = [path for path in mounted if path.startswith(("/tmp/", "/dev/shm/"))]
-    handles = {path: os.open(path, os.O_PATH) for path in hidden}
+    handles = {path: os.open(path, os.O_RDONLY) for path in hidden}
     for folder in ("/tmp", "/dev/shm"):
         options = f"size={scratch_bytes},nr_inodes={_MAX_FILES}"
         _mount("tmpfs", folder, _NO_SUID | _NO_DEV, options)
