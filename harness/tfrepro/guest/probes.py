@@ -14,7 +14,6 @@ _LOADER = re.compile(rb"9DsoLoader\d\dGet(Cu\w+|Nccl|Nv\w+)DsoHandleEv(?=\0)")
 # The driver's own, and what only TensorRT and an experimental flag of XLA's ask for.
 _NOT_IN_AN_ENVIRONMENT = ("CudaDriver", "Nvml", "NvInfer", "NvInferPlugin", "Nvshmem")
 _ALWAYS_ASKED_FOR = {"CudaRuntime", "Cublas", "Cudnn", "Cufft", "Cusolver", "Cusparse"}
-_RTLD_DI_LINKMAP = 2
 
 
 def prove_gpu() -> None:
@@ -102,11 +101,14 @@ def _loaders(path: str) -> Any:
 
 
 def _loaded_by(loader: Any) -> str:
-    """It fills in a StatusOr: a status, which points to an error if there is one, and a handle."""
-    result = (ctypes.c_size_t * 8)()
+    """It fills in a StatusOr, whose layout varies. On success one of its words is a handle."""
+    result = (ctypes.c_size_t * 16)()
     loader(result)
-    if result[0] > 1:
-        return ""
-    link = ctypes.POINTER(ctypes.c_char_p)()
-    ctypes.CDLL(None).dlinfo(ctypes.c_void_p(result[1]), _RTLD_DI_LINKMAP, ctypes.byref(link))
-    return os.fsdecode(link[1])
+    # A handle is the address of an entry in glibc's list, which starts with the program's own.
+    handle = ctypes.CDLL(None)._handle
+    while handle:
+        _, name, _, following = (ctypes.c_size_t * 4).from_address(handle)
+        if handle in result:
+            return os.fsdecode(ctypes.string_at(name))
+        handle = following
+    return ""
