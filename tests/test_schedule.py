@@ -33,7 +33,7 @@ def remote(tmp_path, monkeypatch):
     workspace = Workspace(tmp_path / "project", {"PATH": ""})
     for slug in ("first", "second", "third"):
         workspace.case(slug, CHECK, main="")
-    for name in ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_TOKEN"):
+    for name in ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_STEP_SUMMARY", "GITHUB_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(workspace.folder)
     return Remote(workspace)
@@ -68,6 +68,18 @@ def test_publishing_survives_a_push_race_on_the_same_file(remote, monkeypatch):
     kept = Results(published.results).records(Column(one_release("2.15")))
     assert sorted(kept) == ["first/main", "second/main"]
     assert not (published.folder / "shards").exists()
+
+
+@pytest.mark.parametrize("has_results", [True, False])
+def test_a_run_in_which_no_job_changed_a_result_is_quiet(remote, has_results):
+    if has_results:
+        record("results", "2.15")
+        assert main(["report"]) == 0
+        remote.push("Add a result by hand")
+    before = remote.subjects()
+    shards.pack(Results(Path("results")), Path("shards/cpu-2.15"), succeeded=True)
+    assert [main(["ci", step, "shards"]) for step in ("announce", "publish")] == [0, 0]
+    assert remote.subjects() == before
 
 
 def test_a_refused_push_is_an_error_at_once(remote):

@@ -36,7 +36,7 @@ def tracker(tmp_path, monkeypatch):
 
 
 def record(folder, letters, date, message="wrong"):
-    """A letter for each minor: pass, bug, other, error, or a dash for none."""
+    """For the last row, a letter for each minor: pass, bug, other, error, or a dash for none."""
     project = Project()
     seen = {
         "p": Observation(Kind.OK),
@@ -44,7 +44,7 @@ def record(folder, letters, date, message="wrong"):
         "o": Observation(Kind.EXCEPTION, "KeyError", message),
     }
     for minor, letter in zip(MINORS, letters, strict=True):
-        cell = Cell(project.rows()[0], one_release(minor))
+        cell = Cell(project.rows()[-1], one_release(minor))
         found = {"observations": (seen[letter],)} if letter in seen else {"error": "no index"}
         if letter != "-":
             made = Record(cell.fingerprint(project.shelf), date, **found)
@@ -91,6 +91,21 @@ def test_a_first_run_that_is_as_its_case_says_is_silent(tracker):
     Path("cases/demo/case.yaml").write_text(f"title: demo\n{CHECK}    expect: {{bug: 2.15}}")
     announce("ppb")
     assert not tracker.methods
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "  twin: {script: main.py, control_for: main}",
+        "  twin: {script: main.py, workaround_for: main}",
+        "intended: It is documented.",
+    ],
+)
+def test_only_a_bug_can_be_a_regression(tracker, addition):
+    Path("cases/demo/case.yaml").write_text(f"title: demo\n{CHECK}{addition}")
+    announce("ppb")
+    (heading,) = headings(tracker.issues[0]["body"])
+    assert heading.startswith("Changes in controls")
 
 
 def test_an_edited_script_with_the_same_history_is_silent(tracker):

@@ -134,6 +134,13 @@ def test_with_no_job_to_run_the_site_is_still_published():
     assert evaluate(jobs["publish"]["if"], context)
 
 
+@pytest.mark.parametrize(("branch", "deploys"), [("main", True), ("an-experiment", False)])
+def test_a_run_on_request_deploys_only_the_default_branch(branch, deploys):
+    github = {"ref_name": branch, "event": {"repository": {"default_branch": "main"}}}
+    context = {"github": github, "needs": {"publish": {"outputs": {"site": "success"}}}}
+    assert evaluate(workflow("matrix.yml")["jobs"]["deploy"]["if"], context) == deploys
+
+
 def test_the_audit_compares_the_cells_of_its_column(workspace):
     copy_harness(workspace, ["2.16.1"])
     workspace.case("demo", CHECK, main="import tensorflow as tf\nassert not tf.is_forked(), 'warm'")

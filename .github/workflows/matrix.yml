@@ -159,7 +159,10 @@ jobs:
   deploy:
     name: Deploy the site
     needs: publish
-    if: ${{ !cancelled() && needs.publish.outputs.site == 'success' }}
+    # A run on another branch must not replace the public site.
+    if: >-
+      ${{ !cancelled() && needs.publish.outputs.site == 'success'
+      && (github.event.schedule || github.ref_name == github.event.repository.default_branch) }}
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:

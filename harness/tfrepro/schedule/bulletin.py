@@ -20,6 +20,7 @@ _HEADINGS = {
     ChangeKind.FIX: "Fixes",
     ChangeKind.BROKE_DIFFERENTLY: "Broke differently",
 }
+_NO_BUGS = "Changes in controls, workarounds and intended behaviour"
 
 Sections = Mapping[str, Sequence[str]]
 
@@ -73,10 +74,10 @@ def _list(limit: int, heading: str, items: Sequence[str]) -> str:
 
 
 def _news_sections(news: News) -> Sections:
-    changes = {
-        heading: [_change(line, change) for line, change in news.changes if change.kind is kind]
-        for kind, heading in _HEADINGS.items()
-    }
+    changes: dict[str, list[str]] = {heading: [] for heading in (*_HEADINGS.values(), _NO_BUGS)}
+    for line, change in news.changes:
+        is_bug = not (line.row.check.target or line.row.case.file.intended)
+        changes[_HEADINGS[change.kind] if is_bug else _NO_BUGS].append(_change(line, change))
     drift = [
         f"{_row(line)} on {now.cell.release}: was {_says(was)}; is {_says(now)}"
         for line, was, now in news.drift

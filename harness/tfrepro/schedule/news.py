@@ -12,6 +12,7 @@ from tfrepro.matrix.project import Project
 from tfrepro.matrix.table import Judged, Line, Table
 from tfrepro.results.folder import Results
 from tfrepro.results.merge import merge
+from tfrepro.schedule.shards import mergeable
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,10 @@ class News:
 def tables_around(project: Project, shards: Sequence[Path]) -> tuple[Table, Table]:
     """The table before and after merging. The project's results stay as they are."""
     rows = project.rows()
-    sources = [Results(each) for each in (project.results.folder, *shards) if each.is_dir()]
     with tempfile.TemporaryDirectory() as folder:
         merged = Results(Path(folder))
-        merge(sources, merged)
+        if sources := mergeable([project.results.folder, *shards]):
+            merge([Results(each) for each in sources], merged)
         after = Table.read(rows, merged, LockShelf([merged.locks]))
     return Table.read(rows, project.results, project.shelf), after
 

@@ -14,6 +14,7 @@ from tfrepro.matrix.project import Project
 from tfrepro.processes import run_command
 from tfrepro.releases import DATA, RELEASE_LIST
 from tfrepro.schedule.repository import committed_text, push_changes
+from tfrepro.schedule.shards import mergeable
 
 
 def watch_releases() -> list[str]:
@@ -31,9 +32,9 @@ def publish_results(shards: Sequence[Path], project: Project) -> bool:
     results = project.results.folder
 
     def write() -> None:
-        if shards:
-            _tfrepro("merge", *(shard.absolute() for shard in shards), "--results", results)
-        _tfrepro("report", "--cases", project.folder, "--results", results, quiet=True)
+        if sources := mergeable([results, *shards]):
+            _tfrepro("merge", *(source.absolute() for source in sources), "--results", results)
+            _tfrepro("report", "--cases", project.folder, "--results", results, quiet=True)
 
     return push_changes(results, "Record the results of the scheduled matrix", write)
 

@@ -49,6 +49,12 @@ def collect(folder: Path, planned: Sequence[str] = ()) -> Delivery:
     return Delivery(usable, troubles)
 
 
+def mergeable(folders: Sequence[Path]) -> list[Path]:
+    """Those that exist, or none if no cell is in any of them, which `merge` would refuse."""
+    present = [folder for folder in folders if folder.is_dir()]
+    return present if any(Results(folder).columns() for folder in present) else []
+
+
 def _read_all(results: Results) -> None:
     results.kept_locks()
     for column in results.columns():
