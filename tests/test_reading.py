@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from support.pasted_errors import EXAMPLES, MASK, PLAIN
+from support.pasted_errors import ANY_STACK, EVERYDAY, EXAMPLES, MASK, PLAIN
 from support.recorded import HOSTILE, HOSTILE_SLUG, OK, example_project, raised, record, script
 from support.workspace import REPOSITORY, Workspace
 
@@ -26,12 +26,13 @@ from tfrepro.releases import catalogue, one_release
 from tfrepro.report.apis import apis_used
 from tfrepro.report.clues import known_errors
 from tfrepro.report.match import find_matches
-from tfrepro.report.published import read_project
+from tfrepro.report.published import published_cases, read_project
 from tfrepro.report.site.folder import MANIFEST, write_site
 from tfrepro.report.site.pages import site_files
 from tfrepro.report.site.release_view import release_views
 from tfrepro.report.standing import standings
 from tfrepro.report.upgrade import impacts
+from tfrepro.report.upgrade_answer import upgrade_text
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +53,11 @@ def cases(loaded):
 @pytest.fixture(scope="module")
 def known(cases):
     return list(known_errors(cases))
+
+
+@pytest.fixture(scope="module")
+def published():
+    return list(known_errors(standings(read_project(published_cases(), None)[1])))
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +121,21 @@ class TestStanding:
         (standing,) = standings(read_project(workspace.cases, None)[1])
         assert standing.sentence == "on a GPU: broken on 2.17, fixed in 2.18"
 
+    @pytest.mark.parametrize(
+        ("broken_on_2_18", "expected"),
+        [(False, "fixed | fixed by Keras 3.9.0"), (True, "still broken | ")],
+    )
+    def test_the_keras_of_a_release_can_fix_a_named_one(self, tmp_path, broken_on_2_18, expected):
+        workspace, bug = Workspace(tmp_path, {}), raised("E", "")
+        text = "checks: {a: {script: a.py, symptom: {raises: E}, keras: [3.7.0, default]}}"
+        default = {"2.16..2.17": OK, "2.18": bug if broken_on_2_18 else OK}
+        brought = {"2.16": "3.4.1", "2.17": "3.9.0", "2.18": "3.10.0"}
+        rows = {"a": default, "a/keras-3.7.0": {"2.16..2.18": bug}}
+        record(workspace, "pinned", text, rows, keras=brought, a=script())
+        (standing,) = standings(read_project(workspace.cases, None)[1])
+        (line,) = (line for line in standing.lines if line.row.variant)
+        assert f"{standing.state_of(line)} | {standing.fix_phrase(line)}" == expected
+
     def test_only_exact_changes_of_reported_bugs_count(self, loaded, cases):
         counted = {
             (view.release.label, kind, standing.case.slug)
@@ -154,6 +175,8 @@ class TestSite:
             ("case/regressed.html", "Keras2.15.0 → 3.4.1"),
             ("case/regressed.html", "New warning: ragged reductions are deprecatedOther packages"),
             ("case/legacy.html", "Bug on 2.12–2.15; 2.16–2.18 (with legacy Keras)"),
+            ("case/legacy.html", "Also with legacy Keras: broken on 2.16–2.18."),
+            ("badge/pinned.svg", "fixed in Keras 3.8.0 (with Keras 3.7.0)"),
             ("case/grid.html", "written by 2.16 broken on 2.15, fixed in 2.16"),
             ("case/waiting.html", "--fresh --device gpu"),
             ("case/intended.html", "not a TensorFlow bug: It is documented."),
@@ -291,6 +314,17 @@ class TestUpgrade:
         assert fixed["rows"][0]["before"] == {"tensorflow": "2.12.1", "verdict": "bug"}
         assert "2.12.0 has no result" in result.err
 
+    def test_a_patch_is_not_compared_with_itself(self, cases):
+        assert {effect for _, effect in effects(cases, "2.12.0", "2.12.1")} == {"unknown"}
+
+    def test_an_old_fix_is_not_offered_for_a_bug_that_is_back_in_nightly(self, tmp_path):
+        workspace, bug = Workspace(tmp_path, {}), raised("E", "")
+        text = "checks: {a: {script: a.py, symptom: {raises: E}}}"
+        record(workspace, "back", text, {"a": {"2.17,nightly": bug, "2.18": OK}}, a=script())
+        releases = one_release("2.18"), one_release("nightly")
+        found = impacts(standings(read_project(workspace.cases, None)[1]), *releases)
+        assert "a: pass on 2.18, bug on nightly\n" in upgrade_text(found, *releases, 80)
+
     def test_the_users_apis_come_first_with_file_and_line(self, run):
         Path("my code/.venv").mkdir(parents=True)
         Path("my code/.venv/x.py").write_text(script("tf.math.bincount"))
@@ -308,14 +342,17 @@ class TestUpgrade:
 
     def test_a_notebook(self, run):
         sources = [
-            "!pip install x\nimport tensorflow as tf",
+            "%matplotlib inline\r\n! pip install x\nimport tensorflow as tf\ntf.ragged?",
             "%%bash\nls |",
-            "%%time\ntf.ragged.stack",
+            "a cell that was left (",
+            "%%time\ntf.ragged.stack, '\u2028'",
         ]
         cells = [{"cell_type": "markdown", "source": "# A title"}]
         cells += [{"cell_type": "code", "source": text.splitlines(True)} for text in sources]
         Path("a.ipynb").write_text(json.dumps({"cells": cells}))
-        assert "a.ipynb:cell 4:2: tf.ragged.stack" in run("upgrade", "2.12", "2.18", "a.ipynb").out
+        result = run("upgrade", "2.12", "2.18", "a.ipynb")
+        assert "a.ipynb:cell 5:2: tf.ragged.stack" in result.out
+        assert "left out a.ipynb:cell 4:1: cannot be read as Python" in result.err
 
     @pytest.mark.parametrize(
         ("name", "text", "cause"),
@@ -344,6 +381,10 @@ class TestUpgrade:
     )
     def test_an_api_has_one_name(self, code):
         assert apis_used(code) == {"keras.layers.GRU": [1]}
+
+    def test_an_abbreviation_is_followed(self):
+        code = "import tensorflow as tf\nK = tf.keras\nL = K.layers\nL.GRU()"
+        assert apis_used(code)["keras.layers.GRU"] == [4]
 
     def test_other_libraries_have_no_apis(self):
         assert apis_used("import torch as tf; tf.nn.GRU().save()") == {}
@@ -375,6 +416,25 @@ class TestMatch:
         assert "No known case fits" in run("match", "log").out
         assert json.loads(run("match", "log", "--json").out) == []
 
+    def test_an_everyday_message_gets_a_hint_and_no_match(self, run):
+        Path("log").write_text(EXAMPLES["an everyday error elsewhere"][0])
+        result = run("match", "log")
+        assert "waiting" not in result.out
+        assert "may still be that case: waiting:" in " ".join(result.err.split())
+
+    def test_a_line_of_output_is_not_given_as_the_cause(self, run):
+        Path("log").write_text(f"W a.cc:7] The bins were not freed by bincount\n{PLAIN}")
+        found = json.loads(run("match", "log", "--json").out)
+        assert [(each["case"], each["only_output"]) for each in found] == [
+            ("fixed", False),
+            ("crash", True),
+        ]
+        assert "need not be why" in run("match", "log").out
+
+    @pytest.mark.parametrize("error", EVERYDAY)
+    def test_an_everyday_error_fits_no_published_case(self, published, error):
+        assert find_matches(published, ANY_STACK + error) == []
+
     @pytest.mark.parametrize(
         ("data", "cause"),
         [(b" \n", "is empty"), (PLAIN.encode("utf-16"), "not UTF-8"), (b"x" * 5_000_000, "limit")],
@@ -385,6 +445,12 @@ class TestMatch:
         assert cause in run("match", "log", status=2).err
 
 
+@pytest.mark.parametrize("command", ["report", "upgrade 2.12 2.18", "match log"])
+def test_named_results_must_exist(run, command):
+    Path("log").write_text(PLAIN, encoding="utf-8")
+    assert "typo: no such folder" in run(*command.split(), "--results=typo", status=2).err
+
+
 def test_the_published_data_answers_anywhere_without_linux_or_tensorflow(tmp_path):
     program = """if True:
         import sys
@@ -392,6 +458,7 @@ def test_the_published_data_answers_anywhere_without_linux_or_tensorflow(tmp_pat
         sys.modules.update(dict.fromkeys(["fcntl", "tfrepro.execute", "tfrepro.envs.store"]))
         sys.exit(main(["match"]) or main(["upgrade", "2.3", "2.4"]) or main(["report", "--out=a"]))
     """
+    (tmp_path / "cases" / "of-law").mkdir(parents=True)
     table = REPOSITORY / "results" / "COMPATIBILITY.md"
     before = table.stat().st_mtime_ns
     error = "ValueError: A non-DistributedValues value 16 cannot be reduced with the given reduce"

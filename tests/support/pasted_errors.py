@@ -59,3 +59,29 @@ EXAMPLES = {
     "like a script's own assertion": ("AssertionError: the sum is 7", set()),
     "prose that names an API": ("embedding_lookup got lost, and the sum is\nwrong", set()),
 }
+
+ANY_STACK = """\
+Traceback (most recent call last):
+  File "train.py", line 9, in <module>
+    model.evaluate(tf.constant(x))
+  File "keras/src/layers/convolutional/conv2d.py", line 3, in call
+"""
+# What ordinary mistakes give, and some published case too.
+EVERYDAY = [
+    "ValueError: None values not supported.",
+    "ValueError: This model has not yet been built. Build the model first by calling `build()`.",
+    "ValueError: Attempt to convert a value (None) with an unsupported type (<a>) to a Tensor.",
+    "ValueError: Dimension must be 2 but is 3 for '{{node transpose}}' with input shapes: [2,3].",
+    "ValueError: Dimensions must be equal, but are 3 and 2 for '{{node sub}} = Sub[T=DT_FLOAT]'",
+    'ValueError: Layer "a" expects 1 input(s), but it received 2 input tensors.',
+    "ValueError: Invalid reduction dimension 2 for input with 2 dimensions.",
+    "ValueError: Layer 'dense' expected 2 variables, but received 0 variables during loading.",
+    "ValueError: Unable to create dataset (name already exists)",
+    "TypeError: Input 'y' of 'Less' Op has type int64 that does not match type int32 of argument",
+    "FailedPreconditionError: Could not find variable dense/kernel.",
+    "InvalidArgumentError: Cannot add tensor to the batch: number of elements does not match.",
+    "NotImplementedError: Iterating over a symbolic KerasTensor is not supported.",
+    "RuntimeError: `merge_call` called while defining a new graph or a tf.function.",
+    "UnknownError: CUDNN_STATUS_BAD_PARAM",
+    "F tensor_shape.cc:357] Check failed: d < dims() (2 vs. 2)",
+]

@@ -28,11 +28,12 @@ def script(*lines):
     return "\n".join(["import tensorflow as tf", *lines, ""])
 
 
-def record(workspace, slug, text, rows, device="cpu", **scripts):
-    """`rows` maps CHECK or CHECK/VARIANT to what happened on each SPEC."""
-    folder = workspace.case(slug, text, **scripts)
-    project = Project(folder, workspace.results)
-    by_key = {row.key: row for row in project.rows()}
+def record(workspace, slug, text, rows, device="cpu", keras=None, **scripts):
+    """`rows` maps CHECK or CHECK/VARIANT to what happened on each SPEC, and `keras` a minor
+    to the Keras that it brings."""
+    workspace.case(slug, text, **scripts)
+    project = Project(workspace.cases, workspace.results)
+    by_key = {row.key: row for row in project.rows([slug])}
     any_lock = project.shelf.find(Request(catalogue().latest))
     columns = defaultdict(dict)
     for key, outcomes in rows.items():
@@ -49,6 +50,7 @@ def record(workspace, slug, text, rows, device="cpu", **scripts):
                     "2025-01-02T00:00:00Z",
                     (OK if seen is STALE else seen,),
                     simulated=cell.simulated,
+                    keras=(keras or {}).get(release.label, ""),
                 )
     for column, records in columns.items():
         project.results.update(column, records)

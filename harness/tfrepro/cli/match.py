@@ -4,11 +4,12 @@ from pathlib import Path
 
 from tfrepro.errors import InputError
 from tfrepro.files import MIB, read_bytes
-from tfrepro.report.advice import match_document, match_text
+from tfrepro.judge.messages import plain
 from tfrepro.report.clues import known_errors
 from tfrepro.report.document import as_json
-from tfrepro.report.match import find_matches
-from tfrepro.report.published import read_project
+from tfrepro.report.match import find_matches, lookalikes
+from tfrepro.report.match_answer import lookalike_text, match_document, match_text
+from tfrepro.report.published import read_project, uses_published
 from tfrepro.report.standing import standings
 from tfrepro.report.terminal import terminal_width
 
@@ -17,14 +18,19 @@ MAX_BYTES = 4 * MIB
 
 def main(args: Namespace) -> int:
     text = _pasted(args.file)
-    _, table = read_project(args.cases, args.results)
-    matches = find_matches(known_errors(standings(table)), text)
+    project, table = read_project(args.cases, args.results)
+    known = list(known_errors(standings(table)))
+    matches = find_matches(known, text)
     if args.json:
         print(as_json(match_document(matches)))
     elif matches:
         print(match_text(matches, terminal_width()))
     else:
-        print(f"No known case fits this error ({len(table.lines)} compared).")
+        where = "published" if uses_published(args.cases) else f"in {project.folder}"
+        answer = f"No known case fits this error, of the {len(table.lines)} {where}."
+        print(plain(answer), flush=True)
+        if alike := lookalikes(known, text):
+            print(lookalike_text(alike, terminal_width()), file=sys.stderr)
     return 0
 
 
@@ -33,6 +39,8 @@ def _pasted(file: str) -> str:
         data = read_bytes(Path(file), MAX_BYTES)
     else:
         file = "standard input"
+        if sys.stdin is None:
+            raise InputError(f"{file}: is closed. Name the file that holds the error.")
         if sys.stdin.isatty():
             print("Paste the error, then press Ctrl-D (Ctrl-Z on Windows).", file=sys.stderr)
         data = sys.stdin.buffer.read(MAX_BYTES + 1)

@@ -12,7 +12,7 @@ def main(args: Namespace) -> int:
     project, table = read_project(args.cases, args.results)
     is_published = uses_published(args.cases)
     if is_published:
-        print("tfrepro: no cases folder here, so these are the published cases.", file=sys.stderr)
+        print("tfrepro: no cases here, so these are the published cases.", file=sys.stderr)
     if args.json:
         print(as_json(table_document(table)))
     elif args.out:

@@ -3,19 +3,20 @@ from argparse import Namespace
 
 from tfrepro.judge.messages import plain
 from tfrepro.releases import one_release
-from tfrepro.report.advice import upgrade_document, upgrade_text
 from tfrepro.report.document import as_json
 from tfrepro.report.published import read_project
 from tfrepro.report.sources import find_uses
 from tfrepro.report.standing import standings
 from tfrepro.report.terminal import terminal_width
 from tfrepro.report.upgrade import impacts
+from tfrepro.report.upgrade_answer import upgrade_document, upgrade_text
 
 
 def main(args: Namespace) -> int:
     start, target = one_release(args.start), one_release(args.target)
     uses = find_uses(args.paths, _notice)
-    _, table = read_project(args.cases, args.results)
+    project, table = read_project(args.cases, args.results)
+    project.require_results()
     found = impacts(standings(table), start, target, uses)
     if args.paths and not any(impact.uses for impact in found):
         _notice("no case that this upgrade affects uses the same APIs as your code.")

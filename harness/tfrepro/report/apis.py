@@ -5,7 +5,7 @@ import contextlib
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from math import log
 
@@ -14,6 +14,7 @@ from tfrepro.cases.case import Case, Row
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 _TITLE_EMPHASIS = 3
+_MAX_NAME = 200
 _ROOTS = [
     (re.compile(rf"{pattern}(?=\.|$)"), name)
     for pattern, name in [
@@ -36,9 +37,10 @@ _ALIASES = {
 _PLUMBING = re.compile(
     r"tf\.(?:constant|ones|zeros|range|cast|shape|reshape|convert_to_tensor|Variable|TensorSpec"
     r"|function|print|reduce_sum|reduce_mean|__version__|(?:u?int|b?float|complex)\d+|bool|string"
-    r"|random\.\w+|data\.Dataset\.(?:from_tensors|from_tensor_slices|range))"
-    r"|keras\.(?:Model|Sequential|Input|layers\.(?:Dense|Layer)|utils\.set_random_seed)"
-    r"|\.(?:numpy|compile|fit|predict|batch|astype|reshape|sum|mean|tolist|all|any|max|min)\(\)"
+    r"|(?:random|errors)\.\w+|data\.Dataset\.(?:from_tensors|from_tensor_slices|range))"
+    r"|keras\.(?:[a-z]+|Model|Sequential|Input|layers\.(?:Dense|Layer)|utils\.set_random_seed)"
+    r"|\.(?:numpy|compile|fit|evaluate|predict|batch|astype|reshape|sum|mean|tolist|all|any|max"
+    r"|min)\(\)"
 )
 _BUILTIN_METHODS = {name for kind in (str, list, dict, set) for name in dir(kind)}
 
@@ -56,6 +58,7 @@ def apis_used(source: str | bytes) -> dict[str, list[int]]:
     imported, starred = _imports(nodes)
     if not (starred or any(map(_canonical, imported.values()))):
         return {}
+    imported |= _abbreviations(nodes, imported)
     inner = {id(node.value) for node in nodes if isinstance(node, ast.Attribute)}
     called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     found: dict[str, set[int]] = {}
@@ -91,6 +94,18 @@ def _imports(nodes: Iterable[ast.AST]) -> tuple[dict[str, str], list[str]]:
                 elif _canonical(node.module):
                     starred.append(node.module)
     return imported, starred
+
+
+def _abbreviations(nodes: Iterable[ast.AST], imported: Mapping[str, str]) -> dict[str, str]:
+    """What each name stands for that is given as in `layers = tf.keras.layers`."""
+    found: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
+            root, *path = _dotted(node.value)
+            meaning = ".".join([imported.get(root) or found.get(root, ""), *path])
+            if path and name.id not in imported and _canonical(meaning):
+                found[name.id] = meaning[:_MAX_NAME]
+    return found
 
 
 def _dotted(node: ast.expr) -> list[str]:

@@ -20,6 +20,8 @@ _MIN_WORDS = 3
 _MIN_WORDS_OF_AN_ASSERTION = 5
 _MIN_WORDING_LETTERS = 16
 _MIN_NAME_LETTERS = 6
+# APIs whose names stand in tracebacks that have nothing to do with them, as in `<module>`.
+_IN_ANY_TRACEBACK = {"module", "constant", "function", "tensor", "variable", "dataset", "execute"}
 # What another program has in its own way: shapes, paths, and the names of its layers and nodes.
 _OWN = re.compile(
     r"\((?:[-\d?, ]|None){0,200}\)|\[(?:[-\d?, ]|None){0,200}\]|\{\{[^{}]{0,300}\}\}"
@@ -34,13 +36,23 @@ _EVERYDAY = re.compile(
     r"|by zero|unsupported operand.*: '(?:[a-z]+|NoneType)' and '(?:[a-z]+|NoneType)'"
     r"|unhashable type|'[a-z]+' object is not|values to unpack|positional argument|No such file"
     r"|No module named '\w+'|recursion depth|from empty list|without an active exception"
+    r"|has no len\(\)"
     # NumPy's
     r"|truth value of|setting an array element|[Cc]annot reshape|be broadcast|out of bounds for"
-    # TensorFlow's and Keras's
+    # TensorFlow's and Keras's, on shapes and types
     r"|[Ii]ncompatible shape|(?:are|is) incompatible|must be equal|is out of range|is not in \["
     r"|of dimension \S* ?out of bounds|Input to reshape|Shape must be|Invalid input shape"
-    r"|expected axis|but it received|Cannot batch tensors|input ran out of data|You must feed"
-    r"|Cannot assign a device|OOM when|No gradients provided|Failed to convert a NumPy"
+    r"|expected axis|but it received|Cannot batch tensors|Cannot add tensor to the batch"
+    r"|Dimension must be|must have rank|Invalid reduction dimension|d < dims\(\)"
+    r"|does not match type|None values not supported"
+    r"|(?:Attempt|Tried|Failed) to convert(?! a value \(PerReplica)|must return zero or more"
+    # on graphs, models and their files
+    r"|as a Python `?bool|[Ii]terating over|You must feed|`merge_call` called while"
+    r"|Could not find variable|while reading resource variable|No gradients provided"
+    r"|has not (?:yet )?been built|does not correspond to any|input ran out of data"
+    r"|variables during loading|name already exists"
+    # on devices, and what only wraps another message
+    r"|Cannot assign a device|OOM when|CU(?:DNN|BLAS)_STATUS_"
     r"|Graph execution error|Exception encountered when"
 )
 
@@ -166,7 +178,8 @@ def _names(row: Row, besides: str) -> tuple[str, ...]:
     """The APIs that the case is about or, if its title names none, all that are telling."""
 
     def usable(apis: Iterable[str]) -> set[str]:
-        names = {fold(last_name(api)) for api in apis} - {fold(row.symptom.raises)}
+        names = {fold(last_name(api)) for api in apis} - _IN_ANY_TRACEBACK
+        names.discard(fold(row.symptom.raises))
         return {n for n in names if len(n) >= _MIN_NAME_LETTERS and n not in fold(besides)}
 
     telling = telling_apis(row)

@@ -1,7 +1,7 @@
 """The known cases that fit a pasted error. A false match is worse than none."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tfrepro.judge.messages import normalise
 from tfrepro.judge.tracebacks import read_failures, unwrapped_lines
@@ -19,9 +19,13 @@ class Match:
     shared_names: int
     """How many of the case's APIs the pasted text names too."""
 
+    @property
+    def is_only_output(self) -> bool:
+        return bool(self.line.row.symptom.log)
+
 
 def find_matches(known: Iterable[Known], text: str) -> list[Match]:
-    """One for each case that fits, with those that share the most APIs first."""
+    """One for each case that fits: errors before lines of output, then by shared APIs."""
     everything = fold(normalise("\n".join(unwrapped_lines(text))))
     failures = {
         (type_, fold(message)): failure.summary
@@ -38,6 +42,15 @@ def find_matches(known: Iterable[Known], text: str) -> list[Match]:
         if clue.fits(*passage, everything)
     ]
     best: dict[Standing, Match] = {}
-    for match in sorted(found, key=lambda match: not match.shared_names):
+    for match in sorted(found, key=lambda match: (match.is_only_output, not match.shared_names)):
         best.setdefault(match.standing, match)
-    return sorted(best.values(), key=lambda match: -match.shared_names)
+    return sorted(best.values(), key=lambda match: (match.is_only_output, -match.shared_names))
+
+
+def lookalikes(known: Iterable[Known], text: str) -> list[Standing]:
+    """The cases whose everyday message the text has, whatever APIs it names. They are no match."""
+    lenient = [
+        replace(each, clues=[replace(clue, names_needed=0) for clue in each.clues if clue.phrases])
+        for each in known
+    ]
+    return [match.standing for match in find_matches(lenient, text)]

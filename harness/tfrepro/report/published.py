@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tfrepro.cases.scripts import CASE_FILE
 from tfrepro.matrix.project import DEFAULT_CASES, Project
 from tfrepro.matrix.table import Table
 
@@ -15,9 +16,14 @@ def published_cases() -> Path:
 
 
 def uses_published(cases: Path | None) -> bool:
-    return cases is None and not DEFAULT_CASES.is_dir()
+    """A folder that is merely called `cases` may be anything in somebody's project."""
+    return cases is None and not any(DEFAULT_CASES.glob(f"*/{CASE_FILE}"))
 
 
 def read_project(cases: Path | None, results: Path | None) -> tuple[Project, Table]:
+    """Cases may have no results yet, but a folder that was named must be there."""
     project = Project(published_cases() if uses_published(cases) else cases, results)
-    return project, Table.read(project.rows(), project.results, project.shelf)
+    rows = project.rows()
+    if results:
+        project.require_results()
+    return project, Table.read(rows, project.results, project.shelf)

@@ -15,7 +15,10 @@ from tfrepro.report.apis import UNPARSABLE, apis_used
 MAX_SCRIPT_BYTES = 4 * MIB
 MAX_NOTEBOOK_BYTES = 64 * MIB
 _NOT_THE_USERS = ("site-packages", "dist-packages", "node_modules", "__pycache__")
-_MAGIC = re.compile(r"^([ \t]*)(?:[!%][A-Za-z]|\w+ *= *[!%]).*", re.M)
+# A magic, a shell command, or a request for help.
+_IPYTHON = re.compile(
+    r"^([ \t]*)(?:%%?[A-Za-z]|!(?!=)|\w+ *= *[!%]|pip3? install |\?|[\w.]+\?\??$).*", re.M
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,8 @@ def find_uses(paths: Iterable[Path], notice: Callable[[str], None]) -> dict[str,
     uses = defaultdict(list)
     for file, is_named in _files(paths).items():
         try:
-            for use in _notebook_uses(file) if file.suffix == ".ipynb" else _script_uses(file):
+            found = _notebook_uses(file, notice) if file.suffix == ".ipynb" else _script_uses(file)
+            for use in found:
                 uses[use.api].append(use)
         except InputError as error:
             if is_named:
@@ -70,11 +74,11 @@ def _is_the_users(folder: Path) -> bool:
 
 
 def _script_uses(file: Path) -> list[Use]:
-    found = _parsed(read_bytes(file, MAX_SCRIPT_BYTES), lambda line: f"{file}:{line}")
+    found = _parsed(read_bytes(file, MAX_SCRIPT_BYTES), str(file))
     return [Use(api, str(file), line) for api, lines in found.items() for line in lines]
 
 
-def _notebook_uses(file: Path) -> list[Use]:
+def _notebook_uses(file: Path, notice: Callable[[str], None]) -> list[Use]:
     text = read_text(file, MAX_NOTEBOOK_BYTES)
     try:
         cells = [
@@ -84,30 +88,30 @@ def _notebook_uses(file: Path) -> list[Use]:
         ]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError(f"{file}: is not a Jupyter notebook.") from None
+    if sum(len(source) for _, source in cells) > MAX_SCRIPT_BYTES:
+        raise InputError(f"{file}: has more code than the limit of {MAX_SCRIPT_BYTES // MIB} MiB.")
     code, places = [], []
     for number, source in cells:
         if source.startswith("%%") and not source.startswith(("%%time", "%%capture")):
             continue
-        for line, text in enumerate(
-            _MAGIC.sub(r"\1pass", source.removeprefix("%")).splitlines(), 1
-        ):
-            code.append(text)
-            places.append((line, number))
-    if sum(map(len, code)) > MAX_SCRIPT_BYTES:
-        raise InputError(f"{file}: has more code than the limit of {MAX_SCRIPT_BYTES // MIB} MiB.")
-
-    def use(api: str, line: int) -> Use:
-        return Use(api, str(file), *places[min(line, len(places)) - 1])
-
-    found = _parsed("\n".join(code), lambda line: use("", line).place)
-    return [use(api, line) for api, lines in found.items() for line in lines]
+        python = _IPYTHON.sub(r"\1pass", re.sub(r"\r\n?", "\n", source))
+        try:
+            _parsed(python, f"{file}:cell {number}")
+        except InputError as error:
+            # A notebook runs cell by cell, so one that is broken spoils no other.
+            notice(f"left out {error}")
+            continue
+        code.append(python)
+        places += [(line, number) for line in range(1, python.count("\n") + 2)]
+    found = _parsed("\n".join(code), str(file))
+    return [Use(api, str(file), *places[n - 1]) for api, lines in found.items() for n in lines]
 
 
-def _parsed(source: str | bytes, place: Callable[[int], str]) -> dict[str, list[int]]:
+def _parsed(source: str | bytes, place: str) -> dict[str, list[int]]:
     try:
         return apis_used(source)
     except UNPARSABLE as error:
         line, cause = 1, str(error) or "it is nested too deeply"
         if isinstance(error, SyntaxError):
             line, cause = error.lineno or 1, error.msg
-        raise InputError(f"{place(line)}: cannot be read as Python: {cause}.") from None
+        raise InputError(f"{place}:{line}: cannot be read as Python: {cause}.") from None

@@ -1,6 +1,5 @@
 """Where each case stands: the line that speaks for it, its state and its workarounds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import StrEnum
@@ -8,11 +7,11 @@ from functools import cached_property
 
 from tfrepro.cases.case import Case, Row
 from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Device
-from tfrepro.judge.history import Change, ChangeKind
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Line, Table
-from tfrepro.releases import Number, Release, catalogue, number_of
+from tfrepro.releases import Release, catalogue
+from tfrepro.report.fixes import Fix, keras_fix, named_keras, release_fix
 from tfrepro.results.folder import PLATFORM
 
 NEVER_RUN = "never run"
@@ -105,33 +104,22 @@ class Standing:
 
     def fixed_in(self, line: Line) -> str:
         """The first release known to pass after the last with the bug, such as "2.4"."""
-        if keras := self._fixing_keras(line):
-            return f"Keras {keras}"
-        fix = _lasting_fix(line)
-        return line.history.label(fix.after) if fix else ""
+        fix = self._fix(line)
+        return fix.version if fix else ""
 
     def fix_phrase(self, line: Line) -> str:
-        """Such as "fixed in 2.4", or "fixed by 2.4" where the fix may have come earlier."""
-        fix, release = _lasting_fix(line), self.fixed_in(line)
-        return release and f"fixed {'by' if fix and not fix.is_exact else 'in'} {release}"
+        return str(self._fix(line) or "")
 
-    def _fixing_keras(self, line: Line) -> str:
-        """For a line with a named Keras: a later one that passes wherever this one is the bug."""
-        broken = line.releases_with(Verdict.BUG)
-        if not (broken and (own := named_keras(line.row))):
-            return ""
-        fixing = ""
-        for other in sorted(self.siblings(line), key=lambda each: named_keras(each.row)):
-            if named_keras(other.row) > own:
-                if other.releases_with(Verdict.BUG):
-                    fixing = ""
-                elif not fixing and broken <= other.releases_with(Verdict.PASS):
-                    fixing = other.row.keras
-        return fixing
+    def _fix(self, line: Line) -> Fix | None:
+        return keras_fix(line, self.siblings) or release_fix(line)
 
     def siblings(self, line: Line) -> list[Line]:
         """The lines that differ from this one in their Keras at most."""
         return [other for other in self.lines if _place(other) == _place(line)]
+
+    def broken_siblings(self, line: Line) -> list[Line]:
+        others = (other for other in self.siblings(line) if other is not line)
+        return [other for other in others if self.state_of(other) is State.BROKEN]
 
     @cached_property
     def sentence(self) -> str:
@@ -147,8 +135,8 @@ class Standing:
             return f"waiting for a runner with {hardware}"
         if not any(judged.record for judged in line.cells.values()) and _can_run(line):
             return State.NOT_RUN.value
-        keras = "" if line.row.check.target else self._fixing_keras(line)
-        return self.table.sentence(line) + f", fixed in Keras {keras}" * bool(keras)
+        fix = None if line.row.check.target else keras_fix(line, self.siblings)
+        return self.table.sentence(line) + (f", {fix}" if fix else "")
 
     def workarounds(self, line: Line) -> list[Workaround]:
         """Those that are proven first."""
@@ -166,15 +154,6 @@ def standings(table: Table) -> list[Standing]:
     ran = {judged.cell.release for judged in table.cells if judged.record}
     newest = max((release for release in ran if not release.moves), default=None)
     return [Standing(table, case, newest) for case in table.lines]
-
-
-def published_changes(line: Line) -> Sequence[Change]:
-    return [change for change in line.history.changes if not change.after.moves]
-
-
-def _lasting_fix(line: Line) -> Change | None:
-    decisive = [c for c in published_changes(line) if c.kind is not ChangeKind.BROKE_DIFFERENTLY]
-    return decisive[-1] if decisive and decisive[-1].kind is ChangeKind.FIX else None
 
 
 def word_at(line: Line, release: Release) -> str:
@@ -196,10 +175,6 @@ def manner(line: Line) -> str:
 
 def line_name(line: Line) -> str:
     return " ".join(filter(None, [line.row.name, manner(line), "(simulated)" * line.simulated]))
-
-
-def named_keras(row: Row) -> Number:
-    return () if row.keras in (DEFAULT_KERAS, LEGACY_KERAS) else number_of(row.keras)
 
 
 def scripts_of(row: Row) -> dict[str, str]:

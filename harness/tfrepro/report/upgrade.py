@@ -8,9 +8,8 @@ from math import fsum
 
 from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS
 from tfrepro.judge.verdicts import Verdict
-from tfrepro.matrix.cell import FIRST_WITH_KERAS_3
 from tfrepro.matrix.table import Line
-from tfrepro.releases import Release, catalogue
+from tfrepro.releases import FIRST_WITH_KERAS_3, Release, catalogue
 from tfrepro.report.apis import Rarity
 from tfrepro.report.sources import Use
 from tfrepro.report.standing import NEVER_RUN, Standing, word_at
@@ -121,6 +120,9 @@ def _moves(standing: Standing, start: Release, target: Release) -> dict[Effect, 
     moves = defaultdict(list)
     for line in standing.bug_lines:
         before, after = side(standing, line, start), side(standing, line, target)
+        if before.release == after.release and start != target:
+            # One patch cannot stand for both sides: it would be compared with itself.
+            before, after = (Side(each, word_at(line, each)) for each in (start, target))
         if is_own_line(standing, line, target) and (
             effect := EFFECTS.get((before.word, after.word), Effect.UNKNOWN)
         ):

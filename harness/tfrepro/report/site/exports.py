@@ -56,8 +56,10 @@ def badge_text(standing: Standing) -> str:
     if state is State.FIXED:
         text = standing.fix_phrase(line)
     elif state in (State.BROKEN, State.OPEN):
-        text = f"broken on {line.history.ranges(line.releases_with(Verdict.BUG))} {manner(line)}"
-    return text.strip() + " (simulated)" * line.simulated
+        text = f"broken on {line.history.ranges(line.releases_with(Verdict.BUG))}"
+    # "fixed in 2.4" alone would claim it of a plain run.
+    ways = [manner(line) * bool(line.history.verdicts), "simulated" * line.simulated]
+    return f"{text} ({', '.join(filter(None, ways))})" if any(ways) else text
 
 
 def search_data(standings: Sequence[Standing]) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tfrepro.cases.model import Device, Symptom
 from tfrepro.judge.history import ChangeKind
-from tfrepro.report.standing import Standing, published_changes
+from tfrepro.report.fixes import published_changes
+from tfrepro.report.standing import Standing
 
 
 def symptom_kind(symptom: Symptom) -> str:

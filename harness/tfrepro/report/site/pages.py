@@ -1,5 +1,6 @@
 """Every file of the site, by its path. The same table gives the same bytes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -138,7 +139,7 @@ def _templates(**shared: Any) -> Environment:
         role_of=role_of,
         scripts_of=scripts_of,
     )
-    templates.filters["segment"] = _segment
+    templates.filters.update(segment=_segment, whole_ranges=_whole_ranges)
     return templates
 
 
@@ -149,6 +150,12 @@ def _as_text(value: object) -> object:
 
 def _segment(name: str) -> str:
     return quote(name, safe="")
+
+
+def _whole_ranges(sentence: str) -> Markup:
+    """A browser would break "2.18–2.22" at its dash."""
+    text = str(Markup.escape(plain(sentence)))
+    return Markup(re.sub(r"\d[\d.]{0,9}–[\d.]{0,9}\d", r'<span class="whole">\g<0></span>', text))
 
 
 def _case_page(standing: Standing) -> str:
