@@ -314,6 +314,10 @@ class TestUpgrade:
         assert fixed["rows"][0]["before"] == {"tensorflow": "2.12.1", "verdict": "bug"}
         assert "2.12.0 has no result" in result.err
 
+    def test_a_release_without_results_is_not_called_safe(self, run):
+        assert "2.20 has no results" in run("upgrade", "2.18", "2.20").err
+        assert run("upgrade", "2.18", "nightly").err == ""
+
     def test_a_patch_is_not_compared_with_itself(self, cases):
         assert {effect for _, effect in effects(cases, "2.12.0", "2.12.1")} == {"unknown"}
 
@@ -332,7 +336,7 @@ class TestUpgrade:
         Path("my code/nét.py").write_bytes(
             b"\xef\xbb\xbffrom keras import layers\r\n\r\nlayers.GRU"
         )
-        result = run("upgrade", "2.12", "2.18", "my code", "--json")
+        result = run("upgrade", "2.12", "2.18", "--json", "my code")
         first, *rest = json.loads(result.out)
         file = str(Path("my code/nét.py"))
         assert (first["case"], first["source"]) == ("fixed", "https://example.org/1")
@@ -429,6 +433,7 @@ class TestMatch:
             ("fixed", False),
             ("crash", True),
         ]
+        assert (found[1]["check"], found[1]["reported_bug"]["check"]) == ("logged", "segfault")
         assert "need not be why" in run("match", "log").out
 
     @pytest.mark.parametrize("error", EVERYDAY)

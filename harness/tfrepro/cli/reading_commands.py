@@ -24,9 +24,13 @@ def _upgrade(commands: Commands) -> None:
     parser = add_command(commands, "upgrade", summary, "tfrepro upgrade 2.12 2.18 src/")
     parser.add_argument("start", metavar="FROM", help="the release that you have")
     parser.add_argument("target", metavar="TO", help="the release that you consider")
-    parser.add_argument(
-        "paths", nargs="*", type=Path, metavar="PATH", help="your scripts, notebooks or folders"
+    # With nargs="*", argparse would refuse a path that follows an option.
+    text = "your scripts, notebooks or folders"
+    paths = parser.add_argument(
+        "paths", nargs="+", default=[], type=Path, metavar="PATH", help=text
     )
+    paths.required = False
+    parser.usage = "%(prog)s [-h] [--cases DIR] [--results DIR] [--json] FROM TO [PATH ...]"
     add_folders(parser)
     add_json(parser)
 

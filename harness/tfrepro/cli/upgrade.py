@@ -2,7 +2,7 @@ import sys
 from argparse import Namespace
 
 from tfrepro.judge.messages import plain
-from tfrepro.releases import one_release
+from tfrepro.releases import Release, catalogue, one_release
 from tfrepro.report.document import as_json
 from tfrepro.report.published import read_project
 from tfrepro.report.sources import find_uses
@@ -21,13 +21,21 @@ def main(args: Namespace) -> int:
     if args.paths and not any(impact.uses for impact in found):
         _notice("no case that this upgrade affects uses the same APIs as your code.")
     for release in dict.fromkeys([start, target]):
-        if release.label == release.name and not release.moves:
+        if not any(
+            _may_stand_for(each.cell.release, release) for each in table.cells if each.record
+        ):
+            _notice(f"{release.label} has no results, so this says nothing about the upgrade.")
+        elif release.label == release.name and not release.moves:
             _notice(f"where {release} has no result, the newest patch of its minor stands for it.")
     if args.json:
         print(as_json(upgrade_document(found)))
     else:
         print(upgrade_text(found, start, target, terminal_width()))
     return 0
+
+
+def _may_stand_for(recorded: Release, wanted: Release) -> bool:
+    return recorded == wanted or (not wanted.moves and recorded == catalogue().newest[wanted.minor])
 
 
 def _notice(text: str) -> None:

@@ -17,6 +17,7 @@ def match_document(matches: Sequence[Match]) -> list[dict[str, Any]]:
         {
             **case_document(match.standing),
             **line_document(match.standing, match.line),
+            "reported_bug": line_document(match.standing, match.standing.lead),
             "error": match.error,
             "only_output": match.is_only_output,
             "same_apis": bool(match.shared_names),
