@@ -157,3 +157,21 @@ def test_other_addresses_are_not_fetched(github, url, cause):
     with pytest.raises(InputError, match=cause):
         read(url)
     assert not github.requests
+
+
+def test_a_linked_tutorial_does_not_replace_the_reporters_own_code(github):
+    github.routes["/repos/a/docs/contents/x.ipynb"] = notebook(CODE)
+    link = "https://github.com/a/docs/blob/main/x.ipynb"
+    report = read(github.add_issue("a/b", 1, f"As in {link}\n```\ntf.abs(data)\n```"))
+    assert "tf.abs(data)" in report.script.code and not report.is_borrowed
+    assert "Passed over a link to x.ipynb in a/docs." in report.notes
+    assert read(github.add_issue("a/b", 2, link)).is_borrowed
+
+
+def test_a_link_that_cannot_be_fetched_does_not_hide_the_reports_own_code(github):
+    github.routes["/gists/abc123"] = "no JSON"
+    link = "https://gist.github.com/someone/abc123"
+    report = read(github.add_issue("a/b", 1, f"{link}\n```\ntf.abs(data)\n```"))
+    assert any("is not GitHub's" in note for note in report.notes)
+    with pytest.raises(HarnessError):
+        read(github.add_issue("a/b", 2, link))

@@ -4,6 +4,7 @@ Each file in `reports/` is a report, then `=== script ===` or `=== message ===`,
 """
 
 import contextlib
+import json
 import re
 from pathlib import Path
 
@@ -248,3 +249,65 @@ def test_valid_code_comes_back_unchanged(statements, fence):
     code = "\n".join([STATEMENTS[0], *statements])
     text = f"It goes wrong like this:\n\n{fence[0]}\n{code}\n{fence[1]}\n\nAny idea what to do?"
     assert read_document("issue", text, ".md").candidates[0].code == code + "\n"
+
+
+ABS = "import tensorflow as tf\ntf.abs(1)\n"
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+@pytest.mark.parametrize("between", ["\n  # Only in Colab.\n", "  # Colab\n\n", "\n"])
+def test_a_magic_line_alone_in_its_suite_leaves_a_pass(tmp_path, between):
+    cell = f"try:{between}  %tensorflow_version 2.x\nexcept Exception:\n  pass"
+    assert "  pass  # %tensorflow_version" in read(tmp_path, notebook(cell, ABS), "a").script.code
+
+
+def test_a_later_cells_future_import_moves_to_the_top(tmp_path):
+    future = "from __future__ import division, print_function\n"
+    code = read(tmp_path, notebook("import os", future + ABS), "a").script.code
+    assert code == f"{future}\nimport os\n\n{ABS}"
+
+
+def test_unfenced_code_does_not_end_at_a_call_on_an_expression(tmp_path):
+    code = f"{ABS}(x + 1).numpy()\nx[0].numpy()\nprint(x)\n"
+    assert read(tmp_path, f"Python (3.8)\n{code}[see](here)\n").script.code == code
+
+
+def test_prompted_code_after_a_bare_import_is_run(tmp_path):
+    text = "```\nimport tensorflow as tf\n>>> tf.abs(-1)\n1\n```"
+    assert read(tmp_path, text).script.code == "import tensorflow as tf\nprint(tf.abs(-1))\n# 1\n"
+
+
+def test_a_sentence_about_pip_installs_nothing():
+    assert installs_of(["pip install tensorflow gives me an error"]).packages == {}
+
+
+def test_an_environments_name_is_no_version():
+    assert reported_in("~/envs/tf2.0/lib/x.py, on TF 2.3/2.4").text == "2.3"
+
+
+def test_noise_at_exit_is_the_symptom_only_where_it_is_the_only_failure(tmp_path):
+    raised = 'Traceback (most recent call last):\n  File "a.py", line 2, in f\nOSError: bad\n'
+    noise = f"Exception ignored in: <function Pool.__del__ at 0x7f>\n{raised}"
+    assert read(tmp_path, f"```\n{ABS}```\n```\n{noise}```").script.log
+    assert not read(tmp_path, f"```\n{ABS}```\n```\n{raised}{noise}```").script.log
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "conftest.py",
+        "a/conftest.py",
+        "pytest.ini",
+        "pyproject.toml",
+        "a/case.yaml",
+        "__init__.py",
+        "a.md",
+    ],
+)
+def test_no_file_is_kept_that_a_tool_would_act_on(tmp_path, name):
+    report = read(tmp_path, notebook(f"%%writefile {name}\n", "%%writefile a/b.csv\n1", ABS), "a")
+    assert list(report.script.files) == ["a/b.csv"]
+    assert any(name in note for note in report.notes)

@@ -33,6 +33,22 @@ def test_try_groups_releases_and_leaves_nothing_behind(workspace):
     assert not list(workspace.folder.iterdir())
 
 
+def test_bare_assertions_are_told_apart_and_fit_the_reports_traceback(workspace):
+    code = (
+        "import tensorflow as tf\nv = tf.__version__[:4]\nassert v != '2.12'\nassert v != '2.13'\n"
+    )
+    body = f"```\n{code}```\n```\nTraceback (most recent call last):\nAssertionError\n```"
+    assert len(workspace.json("try", "--tf", TWO, stdin=body)["groups"]) == 2
+    said = workspace.tfrepro("new", "-", "--tf", "2.12.0", stdin=body).stdout
+    assert "is the one that the report shows" in said
+
+
+def test_a_script_that_fails_everywhere_or_is_only_slow_is_doubted(workspace):
+    assert "fails alike" in workspace.tfrepro("try", "--tf", TWO, stdin="x = 1 / 0").stdout
+    arguments = ("try", "--tf", "2.12.0", "--timeout", "1")
+    assert "still computing" in workspace.tfrepro(*arguments, stdin="while 1: pass").stdout
+
+
 def test_the_comment_shows_printed_differences_as_text(workspace):
     code = 'import tensorflow as tf\nprint("same")\nprint("```\\x1b[2J", tf.__version__[:4])\n'
     comment = workspace.tfrepro("try", "-", "--tf", TWO, "--markdown", stdin=code).stdout
@@ -41,10 +57,18 @@ def test_the_comment_shows_printed_differences_as_text(workspace):
     assert "\x1b" not in comment
 
 
+def test_the_comment_does_not_tell_where_the_store_is(workspace):
+    code = "import tensorflow as tf\nprint(tf.__file__)\n"
+    comment = workspace.tfrepro("try", "--tf", TWO, "--markdown", stdin=code).stdout
+    assert "<store>/" in comment and workspace.env["TFREPRO_HOME"] not in comment
+
+
 def test_a_release_that_cannot_be_built_is_an_error_and_no_case(workspace, index):
     index.before_reply = lambda path: 500
     name = write(workspace, "a.py", CODE)
     assert "error: " in workspace.tfrepro("try", name, "--tf", "2.12.0", status=3).stdout
+    comment = workspace.tfrepro("try", name, "--tf", "2.12.0", "--markdown", status=3).stdout
+    assert "error: " in comment and "127.0.0.1" not in comment
     workspace.tfrepro("new", name, "--tf", "2.12.0", status=3)
     assert not workspace.cases.exists()
 
@@ -138,6 +162,7 @@ def test_reduce_keeps_what_makes_another_release_pass(workspace):
     assert workspace.tfrepro(*arguments, "2.13.0").stdout == code.replace(
         "print(tf.__version__)\n", ""
     )
+    assert "passes on none" in workspace.tfrepro(*arguments, "2.12.0", status=2).stderr
     assert (
         workspace.tfrepro(*arguments, "none").stdout
         == 'raise ValueError(f"the old bug strikes ")\n'

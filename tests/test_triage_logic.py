@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tfrepro.errors import InputError
 from tfrepro.judge.bisection import Boundary, find_boundaries
 from tfrepro.judge.observation import Kind, Observation
 from tfrepro.releases import one_release
@@ -102,6 +103,12 @@ def test_blame_follows_the_package_that_changes_the_answer(minors, has_bug, expe
     assert blamed.versions.breaks and evidence in blamed.evidence
 
 
+def test_blame_names_an_extra_package_that_changed_with_the_release():
+    witnesses = Witnesses(lambda r: {"dm-sonnet": r.name[2:]}, list, None, ["dm-sonnet"])
+    blamed = blame(Boundary(one_release("2.14.0"), one_release("2.15.0"), True), witnesses)
+    assert "not ruled out: dm-sonnet 14.0 → 15.0" in blamed.evidence
+
+
 def raises_the_bug(code):
     with contextlib.suppress(Exception):
         try:
@@ -155,6 +162,11 @@ def test_shrinking_frees_what_a_keyword_holds_and_inlines_values():
     assert reduced == "{}[max((1 + (1 + 1)), 0)]\n"
 
 
+def test_an_expression_too_deep_to_walk_is_refused():
+    with pytest.raises(InputError, match="nested too deeply"):
+        shrink("a" + ".b()" * 600, lambda scripts: [False] * len(scripts))
+
+
 OWN, LIBRARY = '  File "repro.py", line 1', '  File "tensorflow/python/x.py", line 1'
 
 
@@ -180,6 +192,18 @@ OWN, LIBRARY = '  File "repro.py", line 1', '  File "tensorflow/python/x.py", li
         ),
         ("FileNotFoundError", "Op type not registered 'HorovodAllreduce'", LIBRARY, None),
         ("Exception", "URL fetch failure on https://example.org/a: None", LIBRARY, "a download"),
+        ("IndexError", "out of range", f"{OWN}\n    use(gpus[0])", "a missing device"),
+        ("IndexError", "out of range", f"{OWN}\n    n = sys.argv[1]", "a missing argument"),
+        ("IndexError", "out of range", f"{OWN}\n    grads[0]", None),
+        ("IndexError", "out of range", f"{LIBRARY}\n    gpus[0]", None),
+        ("SystemError", "GPU device not found", OWN, "a missing device"),
+        ("OSError", "[Errno 30] Read-only file system: '/content'", OWN, "a read-only folder"),
+        (
+            "ImportError",
+            "You must install pydot (`pip install pydot`)",
+            LIBRARY,
+            "a missing module",
+        ),
         ("ValueError", "None values not supported.", OWN, None),
     ],
 )

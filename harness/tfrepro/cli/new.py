@@ -33,7 +33,14 @@ def main(args: Namespace) -> int:
     trial, followed = _observe(lab, report, args, report.failures)
     if args.reduce:
         script = reduce(lab, trial.script, followed.group.outcomes[0], trial.passing)
-        report = replace(report, script=script, is_verbatim=False, notes=(), name="the reduction")
+        report = replace(
+            report,
+            script=script,
+            is_verbatim=False,
+            is_borrowed=False,
+            notes=(),
+            name="the reduction",
+        )
         intake.show(report, sys.stdout)
         # Releases that failed otherwise may now end differently.
         trial, followed = _observe(lab, report, args, (followed.seen,))

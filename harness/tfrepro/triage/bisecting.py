@@ -37,9 +37,13 @@ def along_releases(row: Row, scanned: Sequence[Release], probes: Probes) -> list
     def locked(release: Release) -> Mapping[str, str]:
         """Without the Keras that this row does not use."""
         is_own = row.keras == DEFAULT_KERAS or release.minor < FIRST_WITH_KERAS_3
-        return {k: v for k, v in probes.locked(release).items() if is_own or k != "keras"}
+        versions = probes.locked(Cell(row, release))
+        return {name: version for name, version in versions.items() if is_own or name != "keras"}
 
-    witnesses = Witnesses(locked, lambda held: versions_of("keras", held.python), answer_with_keras)
+    extras = [Package(each.name).name for each in row.steps[-1].packages]
+    witnesses = Witnesses(
+        locked, lambda held: versions_of("keras", held.python), answer_with_keras, extras
+    )
     found = find_boundaries(
         sorted({*scanned, *between}), scanned, lambda r: probes.answer(Cell(row, r)), cost
     )

@@ -20,7 +20,7 @@ _REPOSITORIES = {
     "tensorflow-recommenders": "tensorflow/recommenders",
 }
 # Of all that a release's lock holds, these change what scripts do.
-_SUSPECTS = ("keras", "numpy")
+_SUSPECTS = ("keras", "tf-keras", "numpy")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Witnesses:
     keras_versions: Callable[[Release], Sequence[str]]
     with_keras: Callable[[Release, str], bool | None]
     """The answer on that release with another Keras, or None where that cannot be had."""
+    extras: Sequence[str] = ()
+    """The script's own packages. Each release gets the versions of its day."""
 
 
 def blame(boundary: Boundary[Release], witnesses: Witnesses) -> Blamed:
@@ -53,7 +55,7 @@ def blame(boundary: Boundary[Release], witnesses: Witnesses) -> Blamed:
     before, after = witnesses.locked(boundary.before), witnesses.locked(boundary.after)
     changed = {
         name: f"{name} {before[name]} → {after[name]}"
-        for name in _SUSPECTS
+        for name in (*_SUSPECTS, *witnesses.extras)
         if name in before and name in after and before[name] != after[name]
     }
     remarks = []

@@ -9,6 +9,7 @@ from tfrepro.judge.observation import Kind, Observation
 from tfrepro.judge.verdicts import fits
 from tfrepro.matrix.accept import wording
 from tfrepro.triage.reading.report import Report
+from tfrepro.triage.syntax import EXPECTED
 from tfrepro.triage.trial import Group, Trial, failure_key
 
 # These mostly mean that a release does not have the API.
@@ -100,6 +101,9 @@ def why_nothing_to_follow(trial: Trial) -> str:
 def _is_like(group: Group, seen: Observation, told: Observation) -> bool:
     if Followed(group, seen).shows_in(told) or (seen.logged and told.logged):
         return True
+    if told.type == seen.type == "AssertionError" and not told.message:
+        # The script's bare assertions may have been given messages since.
+        return not seen.message or seen.message.startswith(EXPECTED)
     # The shell's word for a crash often comes without the line that caused it.
     return told.kind is Kind.SIGNAL and not told.message and told.type == seen.type
 

@@ -19,6 +19,14 @@ _NO_FILE = re.compile(
     r"|Could not open '[^'\n]{1,300}'\.|^\S{1,300} not found\.$",
     re.I,
 )
+_NO_WRITING = re.compile(r"Read-only file system|Permission denied")
+_NO_DEVICE = re.compile(
+    r"\b(?:no|not enough) gpus?\b|\bgpus?(?: devices?)? (?:is |are )?not (?:found|available)"
+    r"|unknown device|but available devices are",
+    re.I,
+)
+_TAKES_A_GPU = re.compile(r"gpu|physical_devices|memory_growth", re.I)
+_TOLD_TO_INSTALL = re.compile(r"pip install|must install|requires the|not installed|optional dep")
 _QUOTED = re.compile(r"'([\w.]+)'")
 
 
@@ -26,6 +34,12 @@ _QUOTED = re.compile(r"'([\w.]+)'")
 class Fault:
     cause: str
     remedy: str
+
+
+def last_line(seen: Observation) -> str:
+    """The source line of an exception's innermost frame."""
+    line = seen.stack.rpartition("\n")[2]
+    return line.strip() if seen.chain and not _FRAME.match(line) else ""
 
 
 def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fault | None:
@@ -42,15 +56,28 @@ def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fa
         return Fault("a syntax error", "This release's Python does not accept the script.")
     if _is_a(raised, "ModuleNotFoundError") and in_script:
         return Fault("a missing module", _remedy_for_module(name))
+    if _is_a(raised, "ImportError") and _TOLD_TO_INSTALL.search(raised.message):
+        return Fault("a missing module", "Add the package that the message names with --with.")
     if raised.type == "NameError" and (in_script or _never_defines(script, raised.message)):
         return Fault("an undefined name", "The report leaves out a part of the script.")
     if raised.type == "EOFError" and "reading a line" in raised.message:
         return Fault("reading its input", "Nobody types into a cell: put the value in the script.")
-    # If another release finds the file, the script makes it, and this release has lost it.
-    if not passes_elsewhere and _lacks_a_file(raised, in_script):
+    indexed = last_line(seen) if raised.type == "IndexError" and in_script else ""
+    if "argv" in indexed:
+        return Fault("a missing argument", "A cell gets none: put the value in the script.")
+    # Every release has the same files and devices, so if another copes, this one is at fault.
+    if passes_elsewhere:
+        return None
+    if _TAKES_A_GPU.search(indexed) or _NO_DEVICE.search(raised.message):
+        return Fault(
+            "a missing device", "It ran on CPUs: remove what needs a GPU, or add --devices."
+        )
+    if _lacks_a_file(raised, in_script):
         return Fault(
             "a missing file", "A cell sees none of your files: make the data in the script."
         )
+    if _NO_WRITING.search(raised.message):
+        return Fault("a read-only folder", "A cell writes only in its own: use a relative path.")
     return None
 
 

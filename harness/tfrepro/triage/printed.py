@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tfrepro.envs.store import Store
 from tfrepro.execute.ledger import Outcome
 from tfrepro.judge.messages import normalise
 from tfrepro.releases import Release
@@ -37,7 +38,9 @@ def differences(trial: Trial) -> list[list[Printed]]:
 def _comparable(outcome: Outcome) -> tuple[str, ...]:
     assert outcome.execution
     text, record = outcome.execution.stdout.replace("\r", "\n"), outcome.execution.record
-    lines = (line.rstrip() for line in normalise(text).split("\n"))
+    # The store's path names the user, and this may be posted.
+    text = normalise(text, {str(Store.from_environment().root): "<store>"})
+    lines = (line.rstrip() for line in text.split("\n"))
     text = "\n".join(line for line in lines if line and not _PROGRESS.match(line))
     # Most reports print the version, beside what they are about.
     for version in filter(None, (record.tensorflow, record.keras)):

@@ -11,12 +11,11 @@ from tfrepro.cases.case import Row
 from tfrepro.cases.model import Check, ExtraPackage, Process
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.listing import project_files
-from tfrepro.envs.lock import Package, Request
+from tfrepro.envs.lock import Package
 from tfrepro.envs.store import Store
 from tfrepro.execute.ledger import Outcome
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.cell import Cell
-from tfrepro.releases import Release
 from tfrepro.triage.lab import Lab
 
 
@@ -45,10 +44,11 @@ class Probes:
     def answer(self, cell: Cell) -> bool | None:
         return self._answer_of(self.run([cell])[0])
 
-    def locked(self, release: Release) -> Mapping[str, str]:
-        """The versions of a release's own packages, once it has run."""
-        lock = self._shelf.find(Request(release))
-        return lock.versions if lock else {}
+    def locked(self, cell: Cell) -> Mapping[str, str]:
+        """The versions of a cell's packages, once it has run."""
+        request = cell.runtimes[-1].request
+        locks = filter(None, map(self._shelf.find, (request.base, request)))
+        return {name: version for lock in locks for name, version in lock.versions.items()}
 
     @property
     def errors(self) -> list[Outcome]:

@@ -68,8 +68,7 @@ def reduce(lab: Lab, script: Script, failure: Outcome, passing: Sequence[Release
         reduced = replace(script, code=_shrunk(lab, hurried, failure, guards, is_warm))
         row = reduced.row()
         trial = Trial(reduced, lab.run([Cell(row, release) for release in (failing, *passing)]))
-        if trial.errors:
-            raise HarnessError(trial.group_of[trial.errors[0].judged.cell].summary)
+        trial.require_results()
         now = seen_in(trial.outcomes[0])
         broken = [release for release in passing if release not in trial.passing]
         if now and failure_key(now) == failure_key(seen) and not broken:

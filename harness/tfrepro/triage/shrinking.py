@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import reduce
 
+from tfrepro.errors import InputError
 from tfrepro.triage.cuts import Cut, Source, removing
 from tfrepro.triage.rewrites import (
     Rewrite,
@@ -35,7 +36,13 @@ def shrink(
     >>> shrink(code, lambda scripts: ["print" in each for each in scripts])
     'print(2)\\n'
     """
-    shrinker = _Shrinker(code, test, confirm, needed_line, at_once)
+    try:
+        return _smallest(_Shrinker(code, test, confirm, needed_line, at_once))
+    except RecursionError:
+        raise InputError("The script has an expression that is nested too deeply to cut.") from None
+
+
+def _smallest(shrinker: "_Shrinker") -> str:
     shrinker.guess()
     shrinker.rewrite(dropped_keywords)
     shrinker.cut(tidy=True)

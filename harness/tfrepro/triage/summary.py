@@ -18,7 +18,7 @@ from tfrepro.triage.choice import reported_groups
 from tfrepro.triage.printed import differences
 from tfrepro.triage.reading.report import Report
 from tfrepro.triage.script import Script
-from tfrepro.triage.trial import Trial, release_of, seen_in
+from tfrepro.triage.trial import Group, Trial, release_of, seen_in
 
 _ONLY_OF_A_CASE = ("verdict", "expected", "unexpected", "stale", "matched", "date")
 _MAX_OUTPUTS = 6
@@ -53,8 +53,8 @@ def trial_text(trial: Trial, report: Report, width: int) -> str:
     margin = max(len(label) for label, _ in rows) + 2
     lines = [
         line
-        for label, text in rows
-        for line in wrapped(text, width, label.ljust(margin), " " * min(margin, 24))
+        for label, group in rows
+        for line in wrapped(group.summary, width, label.ljust(margin), " " * min(margin, 24))
     ]
     for outputs in differences(trial):
         lines += ["", "Printed output differs:"]
@@ -69,7 +69,7 @@ def trial_text(trial: Trial, report: Report, width: int) -> str:
 def comment(trial: Trial, report: Report) -> str:
     """Markdown in which nothing from the report or its script can act as markup."""
     settings = f", with {escape(_settings(trial.script))}" * bool(_settings(trial.script))
-    table = [f"| {label} | {escape(text)} |" for label, text in _rows(trial)]
+    table = [f"| {label} | {escape(group.public_summary)} |" for label, group in _rows(trial)]
     parts = [
         f"The script ran in a fresh process on each release (Linux x86-64, CPU){settings}.",
         "\n".join(["| TensorFlow | Result |", "|---|---|", *table]),
@@ -110,7 +110,7 @@ def report_document(report: Report) -> dict[str, Any]:
 def trial_document(trial: Trial, report: Report) -> dict[str, Any]:
     reported = reported_groups(trial, report)
     return report_document(report) | {
-        "summary": "; ".join(f"{label} {text}" for label, text in _rows(trial)),
+        "summary": "; ".join(f"{label} {group.summary}" for label, group in _rows(trial)),
         "groups": [
             {
                 "tensorflow": [release.name for release in group.releases],
@@ -143,18 +143,25 @@ def _cell_document(trial: Trial, outcome: Outcome, source: str) -> dict[str, Any
     }
 
 
-def _rows(trial: Trial) -> Iterator[tuple[str, str]]:
+def _rows(trial: Trial) -> Iterator[tuple[str, Group]]:
     for group, outcomes in groupby(trial.outcomes, lambda each: trial.group_of[each.judged.cell]):
-        yield trial.ranges(map(release_of, outcomes)), group.summary
+        yield trial.ranges(map(release_of, outcomes)), group
 
 
 def _findings(trial: Trial, report: Report) -> Iterator[str]:
     """What the reporter would want to know."""
+    if report.is_borrowed:
+        yield f"The report's own text has no complete script. This one is from {report.name}."
     if reported := reported_groups(trial, report):
         releases = [release for group in reported for release in group.releases]
         yield f"The failure on {trial.ranges(releases)} is the one that the report shows."
     elif report.failures and any(map(seen_in, trial.outcomes)):
         yield "No release that ran fails as the report shows."
+    for group in (group for group in trial.groups if group.may_be_only_slow):
+        yield (
+            f"On {trial.ranges(group.releases)} it was still computing when its time ran out,"
+            " so it may be slow and not hung."
+        )
     if any(each.judged.record and each.judged.record.simulated for each in trial.outcomes):
         yield "The devices were simulated by logical CPUs, which are no evidence about GPUs."
 
@@ -163,6 +170,9 @@ def _remarks(trial: Trial, report: Report) -> Iterator[str]:
     yield from _findings(trial, report)
     for fault in dict.fromkeys(group.fault for group in trial.groups if group.fault):
         yield f"{fault.cause.capitalize()} is no TensorFlow bug. {fault.remedy}"
+    ran = [group for group in trial.groups if group.seen]
+    if len(ran) == 1 and len(ran[0].outcomes) > 1 and ran[0].is_failure and not ran[0].fault:
+        yield "Every release that ran fails alike, so check that the script itself is right."
     if trial.script.packages and not all(map(seen_in, trial.outcomes)):
         yield "If an extra package is in the way, leave it out with --without."
     if trial.passing and not any(group.is_failure for group in trial.groups):

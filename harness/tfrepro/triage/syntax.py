@@ -6,6 +6,8 @@ import symtable
 import warnings
 from collections.abc import Iterator
 
+EXPECTED = "expected "
+
 _ALWAYS_DEFINED = {*vars(builtins), "__file__", "__builtins__", "__annotations__", "__class__"}
 
 
@@ -88,6 +90,6 @@ def with_assert_messages(code: str) -> str:
         test = node.test
         stop = test.end_col_offset if test.end_lineno == test.lineno else None
         condition = lines[test.lineno - 1][test.col_offset : stop].decode()
-        message = f", {f'expected {condition}'!r}".encode()
+        message = f", {EXPECTED + condition!r}".encode()
         lines[at] = lines[at][:end] + message + lines[at][end:]
     return b"\n".join(lines).decode()

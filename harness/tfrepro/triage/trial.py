@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from tfrepro.errors import HarnessError
 from tfrepro.execute.ledger import Outcome
 from tfrepro.judge.history import History
 from tfrepro.judge.messages import headline, masked
@@ -13,7 +14,7 @@ from tfrepro.judge.observation import Kind, Observation
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.releases import Release, catalogue
 from tfrepro.report.findings import trouble_of
-from tfrepro.triage.faults import Fault, fault_of
+from tfrepro.triage.faults import Fault, fault_of, last_line
 from tfrepro.triage.script import Script
 
 _NODE = re.compile(r"\[Op:.*|\[\[.*")
@@ -33,6 +34,9 @@ def failure_key(seen: Observation) -> tuple[object, ...]:
     True
     """
     line = _PATH.sub("/", _NODE.sub("", headline(seen.message)[:300]))
+    if seen.type == "AssertionError" and not seen.message:
+        # Only its line tells one bare assertion from another, and there the numbers count.
+        return seen.kind, seen.type, last_line(seen), bool(seen.logged)
     return seen.kind, seen.type, masked(line).replace("_#", ""), bool(seen.logged)
 
 
@@ -69,11 +73,23 @@ class Group:
         return self.seen is not None and has_failed(self.seen)
 
     @property
+    def may_be_only_slow(self) -> bool:
+        is_late = self.seen is not None and self.seen.kind is Kind.TIMEOUT
+        return is_late and not any(each.execution and each.execution.idle for each in self.outcomes)
+
+    @property
     def summary(self) -> str:
-        """One line."""
+        """One line. An error's may name this machine's paths and index."""
         if self.seen is None:
             reason = " ".join(trouble_of(self.outcomes[0]).split())
             return f"{self.outcomes[0].judged.verdict}: {reason}"
+        return self.public_summary
+
+    @property
+    def public_summary(self) -> str:
+        if self.seen is None:
+            judgement = self.outcomes[0].judged.judgement
+            return f"{judgement.verdict}: {judgement.reason}"
         if self.is_fine:
             return "fine"
         text = self.seen.summary if len(self.seen.summary) <= 300 else f"{self.seen.summary[:299]}…"
@@ -109,6 +125,10 @@ class Trial:
     @property
     def errors(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.judged.verdict is Verdict.ERROR]
+
+    def require_results(self) -> None:
+        if self.errors:
+            raise HarnessError(self.group_of[self.errors[0].judged.cell].summary)
 
     def ranges(self, releases: Iterable[Release]) -> str:
         """Such as "2.3–2.5 and 2.9". No range spans a minor that was not run."""

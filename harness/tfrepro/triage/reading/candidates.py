@@ -14,6 +14,7 @@ MAX_SNIPPETS = 200
 _USES_TENSORFLOW = re.compile(r"\b(?:tf|keras|tensorflow|layers)\.\w")
 _FAILS = re.compile(r"fail|error|crash|\bbug|wrong|broke|(?:not|n't) work|reproduc", re.I)
 _WORKS = re.compile(r"\bwork(?:s|ed|ing|around)\b|\bfine\b|\bfix|no (?:error|problem)", re.I)
+_FUTURE = re.compile(r"^from __future__ import (?:\([\w\s,]*+\)|[\w ,]++)(?: *#.*)?$", re.M)
 _DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 
 
@@ -24,7 +25,12 @@ class Candidate:
 
     @cached_property
     def code(self) -> str:
-        return "\n\n".join(part.code for part in self.parts if part.code) + "\n"
+        codes = [part.code for part in self.parts if part.code]
+        if any(map(_FUTURE.search, codes[1:])):
+            # Any cell of a notebook may begin with one, but a script has them all at its top.
+            futures = dict.fromkeys(line for code in codes for line in _FUTURE.findall(code))
+            codes = ["\n".join(futures), *(_FUTURE.sub("", code).strip("\n") for code in codes)]
+        return "\n\n".join(filter(None, codes)) + "\n"
 
     @property
     def problem(self) -> str:

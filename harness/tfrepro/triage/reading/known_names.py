@@ -4,6 +4,7 @@ _STANDARD = (
     *("collections", "functools", "gc", "itertools", "json", "math", "os", "pickle", "random"),
     *("shutil", "sys", "tempfile", "time"),
 )
+_TYPING = ("Any", "Callable", "Dict", "List", "Optional", "Text", "Tuple", "Union")
 _KERAS_MODULES = ("layers", "models", "optimizers", "losses", "regularizers", "initializers")
 _KERAS_LAYERS = (
     *("Dense", "Dropout", "Flatten", "Conv1D", "Conv2D", "MaxPooling2D", "BatchNormalization"),
@@ -20,6 +21,10 @@ IMPORTS = {
     "tensorflow": "import tensorflow",
     "tfa": "import tensorflow_addons as tfa",
     "tfp": "import tensorflow_probability as tfp",
+    "tfds": "import tensorflow_datasets as tfds",
+    "tfrs": "import tensorflow_recommenders as tfrs",
+    "snt": "import sonnet as snt",
+    **{name: f"from typing import {name}" for name in _TYPING},
     "keras": "from tensorflow import keras",
     "K": "from tensorflow.keras import backend as K",
     **{
@@ -37,7 +42,7 @@ _PACKAGES = {
     "sonnet": "dm-sonnet",
     "yaml": "pyyaml",
 }
-NEED_A_PACKAGE = ("pd", "plt", "tfa", "tfp")
+NEED_A_PACKAGE = ("pd", "plt", "snt", "tfa", "tfds", "tfp", "tfrs")
 PLOTTING = ("matplotlib", "seaborn", "plotly", "pylab")
 
 

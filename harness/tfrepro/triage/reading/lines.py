@@ -17,6 +17,8 @@ _STATEMENT = re.compile(
     r"|@\w+[.(]|[rbf]?(?:\"\"\"|''')"
     r"|[\w.]++\(|[(\[]?[\w.]++(?!://)(?:[\[,:)][^=]*+|\s*+(?:[-+*/|&@%]|//|\*\*)?)=(?!=)"
 )
+# Unlike "Python (3.8)" and "[text](link)", which parse too.
+_CALL = re.compile(r"\w\(")
 _SHELL = re.compile(
     r"[!%]{1,2} ?[A-Za-z./]|\$ |\w++ *+= *+[!%]\w|(?:sudo |uv )?(?:pip3?|conda|apt-get) +[a-z-]"
     r"|python[\d.]* +(?:-\w|\S+\.py)|export +\w+=|git clone |[\w.]++\?\??$"
@@ -68,11 +70,11 @@ class _Nesting:
             if not token:
                 break
             self._quote, at = token[0] if token[0] in _STRING_ENDS else "", token.end()
-        bare = '""'.join(parts)
-        opened = sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
+        code = '""'.join(parts)
+        opened = sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
         self._depth = max(0, self._depth + opened)
-        self._continued = bare.endswith("\\")
-        return bare
+        self._continued = code.endswith("\\")
+        return code
 
 
 def classify(lines: Sequence[str], *, fenced: bool, only_code: bool = False) -> Iterator[Kind]:
@@ -113,6 +115,11 @@ def indentation(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def bare(line: str) -> str:
+    """Without its strings and its comment."""
+    return _Nesting().feed(line)
+
+
 def is_printed_value(text: str) -> bool:
     return bool(_PRINTED.match(text))
 
@@ -127,7 +134,7 @@ def _is_code(text: str, fenced: bool) -> bool:
     if _STATEMENT.match(text):
         # Within a fence, one pair of words is more likely a slip in the code.
         return _word_pairs(text) <= fenced
-    if not fenced:
+    if not (fenced or _CALL.search(text)):
         return False
     tree = parse(text) or ast.Module([], [])
     statement = tree.body[0] if tree.body else None
@@ -138,6 +145,6 @@ def _is_code(text: str, fenced: bool) -> bool:
 
 def _word_pairs(text: str) -> int:
     """How often one name follows another, which Python never allows."""
-    words = _WORD.findall(_Nesting().feed(text))
+    words = _WORD.findall(bare(text))
     is_name = [word.isidentifier() and word not in _NOT_NAMES for word in words]
     return sum(first and second for first, second in pairwise(is_name))

@@ -17,9 +17,10 @@ class Repaired:
 def repair(code: str, tree: ast.Module) -> Repaired:
     lines = code.split("\n")
     notes = []
-    for node in reversed(_unused_plotting(tree, lines)):
-        notes.append(f"Dropped the unused `{lines[node.lineno - 1].strip()}`.")
-        del lines[node.lineno - 1]
+    if unused := {node.lineno for node in _unused_plotting(tree, lines)}:
+        shown = ", ".join(f"`{lines[number - 1].strip()[:80]}`" for number in sorted(unused)[:5])
+        notes.append(f"Dropped the unused {shown}.")
+        lines = [line for number, line in enumerate(lines, 1) if number not in unused]
     missing = global_names(code)[1]
     has_star = any(name == "*" for _, name in imports(tree))
     # What `import *` brings cannot be known, so only modules are added beside it.

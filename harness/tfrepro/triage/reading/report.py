@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from tfrepro.cases.model import DEFAULT_KERAS
-from tfrepro.cases.scripts import CASE_FILE
 from tfrepro.errors import InputError
 from tfrepro.judge.observation import Observation
 from tfrepro.judge.tracebacks import read_failures
@@ -21,7 +20,13 @@ from tfrepro.triage.reading.versions import Reported, parse_version, reported_in
 from tfrepro.triage.script import SCRIPT_NAME, Script
 
 _AT_EXIT = "Exception ignored in"
-_SAFE_PATH = re.compile(r"\w[\w.-]{0,99}(?:/\w[\w.-]{0,99}){0,5}")
+# `new` writes these into the user's project, where pytest would run a conftest.py or the
+# case's __init__.py outside the sandbox, and tools take settings from files with other endings.
+_SAFE_PATH = re.compile(
+    r"(?!__init__\.py$)(?:\w[\w-]{0,99}/){0,5}(?!conftest\.py$)"
+    r"\w[\w.-]{0,99}\.(?:py|txt|csv|tsv|json|pbtxt)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class Report:
     url: str
     script: Script
     is_verbatim: bool
+    is_borrowed: bool
+    """Its script is from a link or a comment, not from its own text."""
     reported: Reported
     failures: tuple[Observation, ...]
     hosts: tuple[str, ...]
@@ -45,27 +52,31 @@ def read_report(name: str, github: GitHub, candidate: int = 1) -> Report:
     document = document_with_code(source, github)
     chosen = _chosen(document, candidate)
     whole = Snippet(chosen.code, chosen.parts[0].block)
+    passed_over = [f"Passed over {place}." for place in dict.fromkeys(source.passed_over)][:10]
     if chosen.problem or whole.tree is None:
-        more = " --candidate 2 takes another block." if len(document.candidates) > candidate else ""
-        raise InputError(f"{document.name}: {chosen.problem or whole.problem}{more}")
+        more = [f"--candidate {candidate + 1} takes another block."]
+        hints = [*more * (len(document.candidates) > candidate), *passed_over]
+        raise InputError(" ".join([f"{document.name}: {chosen.problem or whole.problem}", *hints]))
     repaired = repair(whole.code, whole.tree)
     needs = needs_of(whole.code, whole.tree)
     documents = [source.first] if document is source.first else [source.first, document]
     installs = installs_of(line for each in documents for line in each.shell)
     prose = "\n\n".join([*(each.prose for each in documents), source.context])
     files, refused = _usable({**chosen.modules, **document.files})
-    stated = reported_in(prose)
+    stated, failures = reported_in(prose), tuple(read_failures(prose))
+    # Beside another failure, it is the usual noise of an interpreter's end.
+    is_at_exit = _AT_EXIT in prose and all(failure.logged for failure in failures)
     script = Script(
         repaired.code,
         files,
         tuple(({name: name for name in repaired.packages} | installs.packages).values()),
         installs.keras or DEFAULT_KERAS,
         needs.devices,
-        log=_AT_EXIT if _AT_EXIT in prose else "",
+        log=_AT_EXIT if is_at_exit else "",
     )
     notes = (
         *_notes_on_choice(document, chosen, candidate),
-        *(f"Passed over {place}." for place in dict.fromkeys(source.passed_over)),
+        *passed_over,
         *repaired.notes,
         *installs.notes,
         *(f"The file {path!r} is left out: a case cannot hold that name." for path in refused),
@@ -78,8 +89,9 @@ def read_report(name: str, github: GitHub, candidate: int = 1) -> Report:
         source.url,
         script,
         script.code.strip() == source.first.original.strip(),
+        document is not source.first,
         stated if stated.text else parse_version(installs.tensorflow),
-        tuple(read_failures(prose)),
+        failures,
         needs.hosts,
         notes,
     )
@@ -93,15 +105,12 @@ def _chosen(document: Document, number: int) -> Candidate:
 
 def _usable(files: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
     """Those that stay within the case's folder and clash with nothing, and the others' names."""
-    taken = {SCRIPT_NAME, CASE_FILE}
     usable: dict[str, str] = {}
     refused = []
     for given, text in files.items():
         path = given.removeprefix("/content/").removeprefix("./")
-        clashes = any(f"{a}/".startswith(f"{b}/") for t in taken for a, b in ((path, t), (t, path)))
-        if _SAFE_PATH.fullmatch(path) and not clashes and len(usable) < 50:
+        if _SAFE_PATH.fullmatch(path) and path not in (SCRIPT_NAME, *usable) and len(usable) < 50:
             usable[path] = text
-            taken.add(path)
         else:
             refused.append(given)
     return usable, refused[:10]

@@ -14,6 +14,11 @@ _PIP = re.compile(r"\bpip3? +(?:-q +)?install +(.*)")
 _END = re.compile(r" (?:&&|[;|#&]|\d?>)|; ")
 _OTHER_INDEX = re.compile(r"(?:^| )(?:-[if]|--(?:extra-)?index-url|--find-links)\b")
 _TAKE_A_VALUE = ("-r", "-c", "-e", "-t", "--requirement", "--constraint", "--target", "--editable")
+# With one of these the line is a sentence about installing, and its words are no packages.
+_SENTENCE = {
+    *("an", "and", "but", "does", "fails", "for", "gives", "I", "in", "is", "it", "not"),
+    *("on", "or", "the", "then", "to", "with", "works"),
+}
 _INSTALLERS = ("pip", "setuptools", "wheel", "uv")
 _OTHER_BUILDS = (
     *("tensorflow-macos", "tensorflow-metal", "tensorflow-intel", "tensorflow-rocm"),
@@ -47,7 +52,7 @@ def installs_of(lines: Iterable[str]) -> Installs:
         except ValueError:
             words = []
         # The same name on the usual index may be somebody else's package.
-        if not words or _OTHER_INDEX.search(arguments):
+        if not words or _OTHER_INDEX.search(arguments) or _SENTENCE.intersection(words):
             others.append(line.strip())
             continue
         for before, word in zip(["", *words], words, strict=False):

@@ -10,7 +10,14 @@ from itertools import groupby
 
 from tfrepro.judge.messages import plain
 from tfrepro.triage.reading.forms import Block
-from tfrepro.triage.reading.lines import Kind, classify, indentation, is_printed_value, is_prose
+from tfrepro.triage.reading.lines import (
+    Kind,
+    bare,
+    classify,
+    indentation,
+    is_printed_value,
+    is_prose,
+)
 from tfrepro.triage.reading.transcripts import without_prompts
 from tfrepro.triage.syntax import global_names, imports, parse, syntax_error
 
@@ -139,6 +146,7 @@ def _snippet(block: Block, lines: Sequence[_Line]) -> Snippet:
     code = [number for number, (kind, _) in enumerate(lines) if kind is Kind.CODE] or [0]
     margin = indentation(lines[code[0]][1])
     kept, dropped, commented = [], [], []
+    opens_suite = False
     for number, (kind, line) in enumerate(lines):
         text = line.strip()
         if kind is Kind.TEXT:
@@ -150,10 +158,12 @@ def _snippet(block: Block, lines: Sequence[_Line]) -> Snippet:
                 kept.append(f"# {text}")
         elif kind is Kind.SHELL:
             # It may be all that a suite holds.
-            in_suite = indentation(line) > margin and kept and kept[-1].rstrip().endswith(":")
-            kept.append(f"{line[margin : indentation(line)]}{'pass  ' * bool(in_suite)}# {text}")
+            in_suite = indentation(line) > margin and opens_suite
+            kept.append(f"{line[margin : indentation(line)]}{'pass  ' * in_suite}# {text}")
         elif kind is not Kind.LOG:
             kept.append(line[min(margin, indentation(line)) :])
+        if kind in (Kind.CODE, Kind.SHELL):
+            opens_suite = kind is Kind.CODE and bare(line).rstrip().endswith(":")
     return Snippet("\n".join(kept).strip("\n").rstrip(), block, tuple(dropped), tuple(commented))
 
 

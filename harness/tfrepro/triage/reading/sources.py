@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from tfrepro.errors import InputError
+from tfrepro.errors import HarnessError, InputError
 from tfrepro.files import read_text
 from tfrepro.triage.reading.documents import Document, read_document
 from tfrepro.triage.reading.github import MAX_BYTES, GitHub
@@ -81,11 +81,15 @@ def document_with_code(source: Source, github: GitHub) -> Document:
 
 def _documents(source: Source, github: GitHub) -> Iterator[Document]:
     followed: set[Gist | RepositoryFile] = set()
+    has_code = bool(source.first.candidates)
     for document in chain([source.first], source.comments):
         yield document
         for link in links_in(document.prose):
             if isinstance(link, Unreadable):
                 source.passed_over.append(link.what)
+            elif isinstance(link, RepositoryFile) and has_code:
+                # It is mostly the tutorial that the reporter set out from, which has no bug.
+                source.passed_over.append(f"a link to {link.path} in {link.repository}")
             elif link not in followed and len(followed) < _MAX_FOLLOWED:
                 followed.add(link)
                 try:
@@ -95,10 +99,12 @@ def _documents(source: Source, github: GitHub) -> Iterator[Document]:
                         if isinstance(link, Gist)
                         else _file(link, github.anonymous())
                     )
-                except InputError as error:
+                except (InputError, HarnessError) as error:
+                    if isinstance(error, HarnessError) and not has_code:
+                        raise
                     source.passed_over.append(f"a link to {str(error).rstrip('.')}")
         # Comments hold other people's variants and workarounds, so they are the last resort.
-        if source.first.candidates:
+        if has_code:
             return
 
 

@@ -24,7 +24,8 @@ def without_prompts(lines: Sequence[str]) -> list[str]:
     # One that is part of the code stands in a docstring.
     prompts = {n for n, line in enumerate(lines) if kinds[n] != Kind.CODE and _PROMPT.match(line)}
     first = min(prompts, default=len(lines))
-    if Kind.CODE in kinds[:first]:
+    typed = [_PROMPT.sub("", lines[n], count=1) for n in prompts]
+    if Kind.CODE in kinds[:first] and not any(map(_is_a_call, typed)):
         # Code came with no prompt, so these mark what it printed.
         return [
             _PROMPT.sub("# ", line, count=1) if n in prompts else line
@@ -50,6 +51,10 @@ def without_prompts(lines: Sequence[str]) -> list[str]:
             code.append(f"# {_OUT.sub('', line, count=1)}".rstrip())
             state = "output"
     return code
+
+
+def _is_a_call(line: str) -> bool:
+    return "(" in line and next(classify([line], fenced=False)) is Kind.CODE
 
 
 def _printing(line: str) -> str:

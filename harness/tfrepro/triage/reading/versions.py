@@ -10,7 +10,10 @@ _FIELD = re.compile(
 )
 _NEXT_FIELD = re.compile(r"\n\s*+(?:[-*] |#|\*\*)|python|cuda|cudnn|keras|bazel|numpy", re.I)
 _MENTION = re.compile(
-    r"(?<![\w-])(?:tensorflow(?:[-_][cg]pu)?|tf(?:-nightly)?)[ :=*`|-]{0,12}v?(?=[12]\.\d)", re.I
+    r"(?<![\w-])(?:tensorflow(?:[-_][cg]pu)?|tf(?:-nightly)?)[ :=*`|-]{0,12}v?(?=[12]\.\d)"
+    # In a path it is only the name of the reporter's environment.
+    r"(?![\w.-]{0,30}+[/\\][a-z])",
+    re.I,
 )
 _VERSION = re.compile(
     r"(?<![\d.])([12]|tf(?=\.\d+\.\d))\.(\d{1,2})(?:\.(\d{1,2}))?(?!\d)"
