@@ -8,4 +8,4 @@ checks:
     script: call.py
     symptom: {raises: RuntimeError, message: "`add_update` was called in a cross-replica context"}
     expect:
-      bug: 2.0
+      bug: 2.0..2.1

@@ -8,4 +8,4 @@ checks:
     script: build.py
     symptom: {raises: NotImplementedError}
     expect:
-      bug: 2.0
+      bug: 2.0..2.1
