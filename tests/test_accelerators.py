@@ -114,6 +114,10 @@ def test_cells_on_one_gpu(workspace, index, machine, tmp_path):
         nccl=(nccl, {"devices": 2}),
         physical=("", {"devices": 2, "requires": {"physical": True}}),
         hides="os.environ['CUDA_VISIBLE_DEVICES'] = ''\ntf.start()",
+        session=(
+            "import types\nfrom tensorflow.python.client.session import BaseSession\n"
+            "BaseSession(config=types.SimpleNamespace(device_count={'GPU': 0}))"
+        ),
         leak=("", {"symptom": {"memory": "100MB"}}),
     )
     words, cells = told(workspace, *ON_GPU)
@@ -121,7 +125,7 @@ def test_cells_on_one_gpu(workspace, index, machine, tmp_path):
         **dict.fromkeys(["sandbox", "split", "workers"], "pass"),
         "nccl": "skipped NcclAllReduce needs GPUs and cannot be simulated",
         "physical": "skipped needs 2 physical GPUs",
-        "hides": "skipped the script hides the GPU",
+        **dict.fromkeys(["hides", "session"], "skipped the script hides the GPU"),
         "leak": "skipped the accelerator's own libraries would count as growth of memory",
     }
     assert {name for name, cell in cells.items() if cell["simulated"]} == {"split", "workers"}

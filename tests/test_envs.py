@@ -19,7 +19,8 @@ from tfrepro.envs.cuda import toolkit
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.index import installer_environment
 from tfrepro.envs.listing import project_files
-from tfrepro.envs.lock import Archive, Build, Package, Request, read_lock
+from tfrepro.envs.lock import Archive, Build, Package, Pin, Request, read_lock
+from tfrepro.envs.resolve import resolve_extras
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError, InputError, UnavailableError
 from tfrepro.files import write_text
@@ -174,6 +175,15 @@ def test_trouble_with_the_index_is_an_error_and_is_not_remembered(environments, 
         index.before_reply = lambda _: None
         with Environments(environments.store).use(request_for("addon")) as environment:
             assert installed(*environment.layers) == {"addon"}
+
+
+def test_another_version_of_a_source_only_package_must_be_a_wheel(environments, index):
+    base = environments.lock(request_for())
+    base = replace(base, pins={**base.pins, "old": Pin("old", "1.0", ("0" * 64,), True)})
+    index.add_file("old", "old-0.9.tar.gz", tar({"old-0.9/setup.py": b""}, "w:gz"))
+    lock = resolve_extras(request_for("old==0.9"), base, environments.store)
+    assert "no version of old==0.9" in lock.unavailable
+    assert "/files/old-0.9.tar.gz" not in index.requests
 
 
 def test_a_source_build_is_made_once_for_each_release(environments, index, tmp_path):

@@ -188,6 +188,11 @@ def test_a_launcher_may_be_a_list_of_words(load):
     assert load(text).checks["main"].launcher == ("run", "-np", "a b")
 
 
+def test_a_conftest_is_refused(load):
+    with pytest.raises(InputError, match="outside the sandbox"):
+        load(conftest="")
+
+
 def test_data_reaches_the_script_byte_for_byte(load):
     (load().folder / "data.csv").write_bytes(b"\xef\xbb\xbfa,b\r\n")
     assert load().rows[0].files["data.csv"] == b"\xef\xbb\xbfa,b\r\n"

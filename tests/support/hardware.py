@@ -70,6 +70,7 @@ def publish_tensorflow(index, name, version, runs_on, sees_gpus=True):
     files = {
         "tensorflow/__init__.py": TENSORFLOW.format(version=version, runs_on=runs_on),
         "tensorflow/python/eager/context.py": CONTEXT.format(sees_gpus=sees_gpus),
+        "tensorflow/python/client/session.py": "class BaseSession: pass",
         "tensorflow/python/distribute/cross_device_ops.py": (
             "class NcclAllReduce:\n    def reduce_implementation(self): pass\n"
         ),

@@ -111,7 +111,7 @@ class Row:
 
     def _counterparts(self, names: list[str]) -> list["Row"]:
         """Those checks in this row's variant, else in the plain one, else in all that they have."""
-        found = []
+        found: list[Row] = []
         for name in names:
             rows = {row.variant: row for row in self.case.rows if row.name == name}
             alike = rows.get(self.variant) or rows.get("")

@@ -61,7 +61,12 @@ def load_case(folder: Path, text: str | None = None) -> Case:
     """`text` stands in for the folder's `case.yaml`."""
     path = folder / CASE_FILE
     document = Document(path, read_text(path, MAX_CASE_FILE_BYTES) if text is None else text)
-    return build_case(folder, document, read_folder(folder))
+    files = read_folder(folder)
+    if "conftest.py" in files:
+        raise InputError(
+            f"{folder}/conftest.py: pytest would run it outside the sandbox. Rename it."
+        )
+    return build_case(folder, document, files)
 
 
 def build_case(folder: Path, document: Document, files: Mapping[str, bytes]) -> Case:

@@ -50,7 +50,7 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
     constraints = [f"{name}=={v}" for name, v in base.versions.items() if name not in versioned]
     pinned = [package.name for package in request.packages if "==" in package.requirement]
     from_source = [package.name for package in request.packages if package.from_source]
-    from_source += [pin.name for pin in base.pins.values() if pin.source_only]
+    from_source += [n for n, pin in base.pins.items() if pin.source_only and n not in versioned]
     options = [
         # Reading a source package's metadata runs its code, so it must be asked for by name.
         "--only-binary=:all:",

@@ -20,7 +20,7 @@ from tfrepro.errors import HarnessError, InputError
 from tfrepro.files import digest, write_text
 from tfrepro.sizes import GB, parse_size
 
-DEFAULT_CAP = 30 * GB
+DEFAULT_CAP = 40 * GB
 # Bytecode and the indexes' pages are not in the tally.
 _TALLY_IS_TRUSTED_UP_TO = 0.9
 _POLL_SECONDS = 0.02

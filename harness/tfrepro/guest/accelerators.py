@@ -54,6 +54,20 @@ def watch_gpus(context: Any, job: dict[str, Any], given: str, refuse: Refuse) ->
     context.Context._compute_gpu_options = compute_and_split
 
 
+def watch_sessions(session: Any, refuse: Refuse) -> None:
+    """A v1 session takes its devices from its own configuration."""
+    initialise = session.__init__
+
+    def initialise_with_gpu(
+        self: Any, target: Any = "", graph: Any = None, config: Any = None
+    ) -> None:
+        if getattr(config, "device_count", {}).get("GPU") == 0:
+            refuse("skipped", "the script hides the GPU")
+        initialise(self, target, graph, config)
+
+    session.__init__ = initialise_with_gpu
+
+
 def use_local_tpu(resolver: Any, tell: Tell) -> None:
     """With any other argument, or none, the resolver asks the cloud's metadata address."""
     initialise = resolver.__init__

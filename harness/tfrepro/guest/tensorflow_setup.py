@@ -88,6 +88,7 @@ class TensorFlowSetup:
         device = self._job["device"]
         if device == "gpu":
             accelerators.watch_gpus(_internal("eager.context"), self._job, self._gpus, self._refuse)
+            accelerators.watch_sessions(_internal("client.session").BaseSession, self._refuse)
         elif self._job["names_gpus"]:
             _read_gpu_as_cpu()
         if device == "tpu":

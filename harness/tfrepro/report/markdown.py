@@ -45,8 +45,8 @@ def escape(text: str) -> str:
     """One line that stays text, in a table cell too."""
     line = " ".join(plain(text).split())
     line = re.sub(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
-    # GitHub makes links and mentions of these even when they are escaped.
-    return re.sub(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)", "&#8203;", line)
+    # GitHub makes links, mentions and cross-references of these even when they are escaped.
+    return re.sub(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)", "&#8203;", line)
 
 
 def link(text: str, url: str) -> str:
