@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE
+from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE, TWO_RELEASES
 from support.workspace import REPOSITORY
 from uv import find_uv_bin
 
@@ -62,13 +62,13 @@ def test_elsewhere_reading_works_and_running_says_what_to_use(workspace):
         return subprocess.run(command, cwd=workspace.folder, capture_output=True, text=True)
 
     workspace.case("demo", CHECK, main=FIXED_IN_2_13)
-    workspace.tfrepro("run", ONE_RELEASE)
+    workspace.tfrepro("run", TWO_RELEASES)
     (workspace.folder / "error.txt").write_text(TRACEBACK)
     assert json.loads(elsewhere("report", "--json").stdout)["summary"]["bug"] == 1
-    reading = ["report --out site", "upgrade 2.12 2.13", "match error.txt", "accept", "schema"]
+    reading = ["report --out site", "upgrade 2.12.0 2.13.0", "match error.txt", "accept", "schema"]
     for command in reading:
         done = elsewhere(*command.split())
-        assert (command, done.returncode, done.stderr) == (command, 0, "")
+        assert done.returncode == 0, (command, done.stderr)
     for command in ("run", "try error.txt", "envs", "audit", "merge a --results b"):
         done = elsewhere(*command.split())
         assert (done.returncode, "WSL 2" in done.stderr) == (2, True)

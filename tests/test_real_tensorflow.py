@@ -28,7 +28,8 @@ def test_the_founding_reports_behave_as_recorded(real_workspace):
 def test_devices_are_simulated_or_the_cell_says_why_not(real_workspace, release):
     two = "symptom: {raises: ZeroDivisionError}, devices: 2"
     reduce = """
-    total = strategy.run(lambda: tf.distribute.get_replica_context().all_reduce("sum", 1.0))
+    one = lambda: tf.ones(()) + 0
+    total = strategy.run(lambda: tf.distribute.get_replica_context().all_reduce("sum", one()))
     assert [float(each) for each in strategy.experimental_local_results(total)] == [2.0, 2.0]
     """
     checks(
