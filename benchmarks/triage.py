@@ -36,7 +36,8 @@ def compare_try() -> None:
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "repro.py")
         script.write_text(SCRIPT)
-        # First, so that any bytecode or page cache that it makes serves the loop as well.
+        # Once before, so that neither side pays for bytecode or a cold page cache.
+        timed([*TFREPRO, "try", script], cwd=Path(folder))
         ours = timed([*TFREPRO, "try", script], cwd=Path(folder))
         quiet = {"PYTHONDONTWRITEBYTECODE": "1", "NO_GCE_CHECK": "true", "HOME": folder}
         start = time.perf_counter()

@@ -12,6 +12,12 @@ from tfrepro.host import core_count
 from tfrepro.processes import run_command
 
 _FILES_WORTH_A_PROCESS = 200
+_ALWAYS_IMPORTED = (
+    "tensorflow/python/ops/gen_*.py",
+    *(f"tensorflow/python/{name}/**/*.py" for name in ("ops", "distribute", "data", "training")),
+    "keras/src/**/*.py",
+    "tensorflow/_api/**/*.py",
+)
 
 
 class Compiler:
@@ -34,6 +40,24 @@ class Compiler:
             for share in range(shares):
                 work = self._pool.submit(_compile, environment.python, new[share::shares])
                 self._work.append(work)
+
+    def get_ahead(self, environment: Environment) -> None:
+        """Beside an environment's first import, compile what that import is sure to reach.
+
+        The import then finds much of its bytecode ready.
+        """
+        packages = next(environment.base.path.glob("lib/python*/site-packages"), None)
+        if packages and not (packages / "tensorflow" / "__pycache__").exists():
+            found = (path for pattern in _ALWAYS_IMPORTED for path in packages.glob(pattern))
+            with self._guard:
+                new = [
+                    p
+                    for p in dict.fromkeys(map(str, found))
+                    if p not in self._seen and "test" not in Path(p).name
+                ]
+                self._seen.update(new)
+                if new:
+                    self._work.append(self._pool.submit(_compile, environment.python, new))
 
     def wait(self) -> None:
         wait(list(self._work))

@@ -136,6 +136,7 @@ class Runner:
                 environment, dict(runtime.env), self.sandbox, warm=warm, access=access
             ) as server,
         ):
+            self.compiler.get_ahead(environment)
             with self._guard:
                 self._servers.add(server)
                 if self._stopped.is_set():

@@ -5,6 +5,7 @@ build and import while this one runs, and all of them feed one pool of cells.
 """
 
 import contextlib
+import math
 import threading
 import time
 from collections import defaultdict
@@ -40,6 +41,8 @@ from tfrepro.sizes import GB
 
 # Up to 2.11, TensorFlow idles for a second at a time when it joins threads.
 _CELLS_PER_CORE = 3
+# An import never idles, and several on one core slow each other down.
+_FRESH_CELLS_PER_CORE = 1.5
 _MEMORY_PER_CELL = 1 * GB
 _WRITE_EVERY_SECONDS = 2
 
@@ -178,7 +181,7 @@ class Run:
                 f"Running without a sandbox, as any test suite. {sandbox.why_not}"
             )
         self._runner = runner = Runner(self._environments, sandbox)
-        slots = self._options.jobs or _affordable_slots()
+        slots = self._options.jobs or _affordable_slots(self._options.mode)
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
         for cell in sorted(self._runnable, key=lambda c: (c.release, -self._memory.estimate(c))):
             batches[cell.runtimes[-1]].append(cell)
@@ -290,6 +293,7 @@ def _not_to_run(cell: Cell) -> Judged | None:
     return Judged(cell, Judgement(Verdict.SKIPPED, reason=reason)) if reason else None
 
 
-def _affordable_slots() -> int:
+def _affordable_slots(mode: Mode) -> int:
     by_memory = psutil.virtual_memory().available * 2 // 3 // _MEMORY_PER_CELL
-    return max(1, min(core_count() * _CELLS_PER_CORE, by_memory))
+    per_core = _FRESH_CELLS_PER_CORE if mode is Mode.FRESH else _CELLS_PER_CORE
+    return max(1, min(math.ceil(core_count() * per_core), by_memory))
