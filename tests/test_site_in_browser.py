@@ -132,6 +132,9 @@ def test_a_cell_opens_from_the_keyboard_under_a_url_prefix(visit, example):
             expect(dialog).to_contain_text("tfrepro run fixed/save --tf 2.13.1 --fresh")
             dialog.get_by_role("link").click()
             expect(page.locator("#badge-markdown")).to_contain_text(f"({base}/badge/fixed.svg)")
+            # The page must have all its files before the server goes.
+            page.wait_for_load_state("networkidle")
+            page.close()
         finally:
             server.shutdown()
 
