@@ -1,6 +1,7 @@
 """`try` on every default release against a plain loop, and `reduce` on a 100-line script."""
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -36,14 +37,16 @@ def compare_try() -> None:
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "repro.py")
         script.write_text(SCRIPT)
-        # Once before, so that neither side pays for bytecode or a cold page cache.
-        timed([*TFREPRO, "try", script], cwd=Path(folder))
-        ours = timed([*TFREPRO, "try", script], cwd=Path(folder))
         quiet = {"PYTHONDONTWRITEBYTECODE": "1", "NO_GCE_CHECK": "true", "HOME": folder}
-        start = time.perf_counter()
-        with ThreadPoolExecutor(core_count()) as pool:
-            list(pool.map(lambda env: timed([env["python"], script], env=quiet), envs))
-        loop = time.perf_counter() - start
+        loops, tries = [], []
+        # In turn, and by their medians, so that neither side alone pays for a cold page cache.
+        for _ in range(3):
+            tries.append(timed([*TFREPRO, "try", script], cwd=Path(folder)))
+            start = time.perf_counter()
+            with ThreadPoolExecutor(core_count()) as pool:
+                list(pool.map(lambda env: timed([env["python"], script], env=quiet), envs))
+            loops.append(time.perf_counter() - start)
+    loop, ours = statistics.median(loops), statistics.median(tries)
     show(f"plain loop over {len(envs)} releases, one process a core", loop)
     show("tfrepro try", ours, loop)
 

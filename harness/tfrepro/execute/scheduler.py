@@ -75,6 +75,8 @@ class Options:
     """Cells at once. Default: from the cores and the free memory."""
     sandbox: Sandbox | None = None
     """Default: the system's, or none with a notice."""
+    newest_first: bool = False
+    """New releases take longest to import, so this ends a run of one cell a release sooner."""
     lock_folders: tuple[Path, ...] = ()
     """Where to look for locks after the results' own."""
 
@@ -183,7 +185,8 @@ class Run:
         self._runner = runner = Runner(self._environments, sandbox)
         slots = self._options.jobs or _affordable_slots(self._options.mode)
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
-        for cell in sorted(self._runnable, key=lambda c: (c.release, -self._memory.estimate(c))):
+        long_first = sorted(self._runnable, key=self._memory.estimate, reverse=True)
+        for cell in sorted(long_first, key=lambda c: c.release, reverse=self._options.newest_first):
             batches[cell.runtimes[-1]].append(cell)
         room = self._environments.room_for(runtime.request for runtime in batches)
         open_batches = min(max(2, slots * 2 // 3), room)

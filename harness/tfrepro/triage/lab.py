@@ -38,7 +38,9 @@ class Lab:
 
     def run(self, cells: Sequence[Cell]) -> list[Outcome]:
         """Each in a fresh process."""
-        options = Options(Mode.FRESH, sandbox=self.sandbox, lock_folders=self.lock_folders)
+        options = Options(
+            Mode.FRESH, newest_first=True, sandbox=self.sandbox, lock_folders=self.lock_folders
+        )
         with (
             tempfile.TemporaryDirectory(prefix="tfrepro-") as scratch,
             show_progress(len(cells)) as listener,
