@@ -9,9 +9,9 @@ from support.cases import ONE_RELEASE, TWO_RELEASES, checks, verdicts
 from tfrepro.cases.document import Document
 from tfrepro.cases.loader import build_case
 from tfrepro.envs.shelf import LockShelf
+from tfrepro.execute.execution import Execution
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.ledger import Ledger
-from tfrepro.execute.runner import Execution
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Recorded

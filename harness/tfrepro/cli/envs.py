@@ -71,15 +71,15 @@ def _build(requests: list[Request], store: Store) -> list[Entry]:
 def _check(requests: list[Request], store: Store) -> int:
     """One at a time, so that any number of them fit the store."""
     from tfrepro.execute.accelerators.accelerator import loaded_cuda_libraries
-    from tfrepro.execute.runner import Runner
+    from tfrepro.execute.guests import Guests
     from tfrepro.execute.sandbox import find_sandbox
 
     status, environments = 0, Environments(store)
-    with contextlib.closing(Runner(environments, find_sandbox(store))) as runner:
+    with contextlib.closing(Guests(environments, find_sandbox(store))) as guests:
         for request in requests:
             try:
                 with environments.use(request) as environment:
-                    libraries = loaded_cuda_libraries(environment, runner.probe)
+                    libraries = loaded_cuda_libraries(environment, guests)
                 print(f"{request} loads {' '.join(libraries)}", flush=True)
             except HarnessError as error:
                 print(plain(str(error)), file=sys.stderr)

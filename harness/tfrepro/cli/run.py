@@ -1,3 +1,4 @@
+import contextlib
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -5,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tfrepro.cases.model import Device
 from tfrepro.judge.messages import plain
-from tfrepro.matrix.plan import only_changed, plan, with_companions
+from tfrepro.matrix.plan import cells_to_run, plan
 from tfrepro.matrix.project import Project
 from tfrepro.matrix.table import Table
 from tfrepro.report.document import as_json, table_document
@@ -16,9 +17,8 @@ if TYPE_CHECKING:
 
 def main(args: Namespace) -> int:
     project = Project(args.cases, args.results)
-    cells = with_companions(plan(project.rows(args.names), args.tf, Device(args.device)))
-    if args.changed:
-        cells = only_changed(cells, project.results, project.shelf)
+    selected = plan(project.rows(args.names), args.tf, Device(args.device))
+    cells = cells_to_run(selected, project, changed=args.changed)
     if not cells:
         nothing = "Every cell has a current result." if args.changed else "No cell is selected."
         print(as_json(table_document(Table([], []))) if args.json else nothing)
@@ -31,19 +31,19 @@ def main(args: Namespace) -> int:
     from tfrepro.report.terminal import terminal_width, wants_colour
 
     options = Options(Mode.FRESH if args.fresh else Mode.WARM, args.jobs)
-    with show_progress(len(cells)) as listener:
-        run = Run(cells, project.results, options, listener)
-        try:
-            with run:
-                outcomes = run.wait()
-        finally:
-            findings.update_compatibility(project, run, listener)
-    if args.output:
-        _show_output(outcomes)
-    if args.json:
-        print(findings.run_json(outcomes))
-    else:
-        print(findings.run_text(outcomes, project, terminal_width(), wants_colour()))
+    # The answer is shown before the run has compiled the last bytecode for the next one.
+    with contextlib.ExitStack() as ending:
+        with show_progress(len(cells)) as listener:
+            run = Run(cells, project.results, options, listener)
+            ending.callback(findings.update_compatibility, project, run, listener)
+            outcomes = ending.enter_context(run).wait()
+        if args.output:
+            _show_output(outcomes)
+        if args.json:
+            answer = findings.run_json(outcomes)
+        else:
+            answer = findings.run_text(outcomes, project, terminal_width(), wants_colour())
+        print(answer, flush=True)
     return findings.exit_status(outcomes)
 
 

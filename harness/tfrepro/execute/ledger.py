@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tfrepro.cases.case import Case, Row
-from tfrepro.execute.runner import Execution
+from tfrepro.execute.execution import Execution
 from tfrepro.judge.observation import Kind, Record
 from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Judged, Recorded, judge_cell
 from tfrepro.releases import Release
+from tfrepro.results.precedence import supersedes
 
 _DECISIVE = (Verdict.PASS, Verdict.BUG)
 
@@ -148,14 +149,9 @@ class Ledger:
         if old is None:
             return Outcome(judged, execution, new)
         if not new.observations:
-            is_news = (old.fingerprint, old.skipped, old.error) != (
-                new.fingerprint,
-                new.skipped,
-                new.error,
-            )
-            outdated = old.fingerprint != new.fingerprint
-            is_better = bool(old.error or (new.skipped and (old.skipped or outdated)))
-            return Outcome(judged, execution, new if is_news and is_better else None)
+            said = {(each.fingerprint, each.skipped, each.error) for each in (old, new)}
+            is_news = len(said) > 1 and supersedes(new, old)
+            return Outcome(judged, execution, new if is_news else None)
         # Under today's controls, so that only this cell's own change counts.
         before = judge_cell(cell, old, self._record_of)
         if old.observations and old.fingerprint == new.fingerprint:

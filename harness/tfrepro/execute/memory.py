@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from tfrepro.errors import HarnessError
-from tfrepro.execute.runner import Execution
+from tfrepro.execute.execution import Execution
 from tfrepro.files import digest, write_text
 from tfrepro.judge.observation import Record
 from tfrepro.matrix.cell import Cell

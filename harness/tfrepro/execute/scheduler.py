@@ -7,10 +7,9 @@ build and import while this one runs, and all of them feed one pool of cells.
 import contextlib
 import math
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -20,23 +19,23 @@ import psutil
 
 from tfrepro.cases.model import Device
 from tfrepro.envs.environments import Environments
-from tfrepro.envs.lock import Request
-from tfrepro.envs.shelf import is_committed
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
 from tfrepro.execute.accelerators.fit import cannot_run_here
+from tfrepro.execute.execution import Execution, failed_execution
 from tfrepro.execute.forkable import is_forkable
+from tfrepro.execute.guests import Guests
 from tfrepro.execute.ledger import Ledger, Outcome
 from tfrepro.execute.memory import Memory
-from tfrepro.execute.runner import Execution, Runner, WarmServers
+from tfrepro.execute.recorder import Recorder
+from tfrepro.execute.runner import Runner, WarmServers
 from tfrepro.execute.sandbox import Sandbox, find_sandbox
 from tfrepro.host import core_count, missing_device
-from tfrepro.judge.observation import Record
 from tfrepro.judge.verdicts import Judgement, Verdict
 from tfrepro.matrix.cell import Cell, Runtime
 from tfrepro.matrix.table import Judged, Recorded
 from tfrepro.processes import kill_commands
-from tfrepro.results.folder import Column, Results
+from tfrepro.results.folder import Results
 from tfrepro.sizes import GB
 
 # Up to 2.11, TensorFlow idles for a second at a time when it joins threads.
@@ -44,7 +43,6 @@ _CELLS_PER_CORE = 3
 # An import never idles, and several on one core slow each other down.
 _FRESH_CELLS_PER_CORE = 1.5
 _MEMORY_PER_CELL = 1 * GB
-_WRITE_EVERY_SECONDS = 2
 
 
 class Mode(Enum):
@@ -93,8 +91,6 @@ class Run:
     ) -> None:
         self.cells = cells
         self.outcomes: dict[Cell, Outcome] = {}
-        self.changed_results = False
-        self._results = results
         self._options = options = options or Options()
         self._listener = listener = listener or Listener()
         self._store = Store.from_environment()
@@ -115,14 +111,16 @@ class Run:
             seen_fresh=self._memory,
             confirm_warm=options.mode is not Mode.FORKED,
         )
-        self._unwritten: dict[Column, dict[str, Record]] = defaultdict(dict)
-        self._unwritten_locks: set[Request] = set()
-        self._written_at = time.monotonic()
+        self._recorder = Recorder(results, self._environments.shelf)
         self._state = threading.Condition()
-        self._runner: Runner | None = None
+        self._runner: Future[Runner] = Future()
         self._cancelled = self._done = False
         self._failure: BaseException | None = None
         self._thread = threading.Thread(target=self._main, name="tfrepro-run")
+
+    @property
+    def changed_results(self) -> bool:
+        return self._recorder.changed_results
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -144,20 +142,25 @@ class Run:
     def outcome(self, cell: Cell) -> Outcome:
         """Waits for it."""
         with self._state:
-            self._state.wait_for(lambda: cell in self.outcomes or self._done)
+            self._state.wait_for(lambda: cell in self.outcomes or self._done or self._failure)
             if cell not in self.outcomes:
                 raise self._failure or HarnessError(f"The run ended before {cell}.")
             return self.outcomes[cell]
 
     def wait(self) -> list[Outcome]:
-        return [self.outcome(cell) for cell in self.cells]
+        """Every outcome, once the results hold it. Bytecode may still be compiling."""
+        outcomes = [self.outcome(cell) for cell in self.cells]
+        with self._state:
+            self._recorder.write()
+        return outcomes
 
     def _cancel(self) -> None:
         with self._state:
             self._cancelled = True
+            self._state.notify_all()
         self._store.cancelled.set()
-        if self._runner:
-            self._runner.stop()
+        if self._runner.done() and not self._runner.exception():
+            self._runner.result().guests.stop()
 
     def _main(self) -> None:
         try:
@@ -168,7 +171,7 @@ class Run:
                     self._run_all()
             finally:
                 with self._state:
-                    self._write()
+                    self._recorder.write()
         except BaseException as error:
             self._failure = self._failure or error
         finally:
@@ -177,12 +180,6 @@ class Run:
                 self._state.notify_all()
 
     def _run_all(self) -> None:
-        sandbox = self._options.sandbox or find_sandbox(self._store)
-        if sandbox.program is None:
-            self._listener.notice(
-                f"Running without a sandbox, as any test suite. {sandbox.why_not}"
-            )
-        self._runner = runner = Runner(self._environments, sandbox)
         slots = self._options.jobs or _affordable_slots(self._options.mode)
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
         long_first = sorted(self._runnable, key=self._memory.estimate, reverse=True)
@@ -190,20 +187,30 @@ class Run:
             batches[cell.runtimes[-1]].append(cell)
         room = self._environments.room_for(runtime.request for runtime in batches)
         open_batches = min(max(2, slots * 2 // 3), room)
-        with (
-            contextlib.closing(runner),
-            ThreadPoolExecutor(slots) as pool,
-            ThreadPoolExecutor(open_batches) as batch_pool,
-        ):
-            list(
-                batch_pool.map(lambda batch: self._run_batch(runner, pool, *batch), batches.items())
-            )
-            self._confirm_timeouts(runner, pool)
-            self._memory.save()
+        with ThreadPoolExecutor(slots) as pool, ThreadPoolExecutor(open_batches) as batch_pool:
+            # The first environments build while a machine without bubblewrap fetches it.
+            work = [batch_pool.submit(self._run_batch, pool, *batch) for batch in batches.items()]
+            with contextlib.closing(self._start_guests()):
+                wait(work)
+                self._confirm_timeouts(pool)
+                self._memory.save()
 
-    def _run_batch(
-        self, runner: Runner, pool: ThreadPoolExecutor, runtime: Runtime, cells: list[Cell]
-    ) -> None:
+    def _start_guests(self) -> Guests:
+        try:
+            sandbox = self._options.sandbox or find_sandbox(self._store)
+            if sandbox.program is None:
+                self._listener.notice(
+                    f"Running without a sandbox, as any test suite. {sandbox.why_not}"
+                )
+        except BaseException as error:
+            self._fail(error)
+            self._runner.set_exception(error)
+            raise
+        guests = Guests(self._environments, sandbox)
+        self._runner.set_result(Runner(guests))
+        return guests
+
+    def _run_batch(self, pool: ThreadPoolExecutor, runtime: Runtime, cells: list[Cell]) -> None:
         if self._cancelled:
             return
         with self._cancelling_on_failure(), contextlib.ExitStack() as held:
@@ -211,14 +218,14 @@ class Run:
                 held.enter_context(self._environments.use(runtime.request))
             except (HarnessError, OSError) as error:
                 for cell in cells:
-                    self._settle(runner, cell, runner.failure(cell, error))
+                    self._settle(cell, failed_execution(cell, error, self._environments))
                 return
-            warm = {}
-            if self._is_worth_warming(runtime, cells):
+            guests, warm = self._runner.result().guests, {}
+            if self._is_worth_warming(runtime, cells) and not self._cancelled:
                 # If it does not start, the cells run fresh and tell why.
                 with contextlib.suppress(HarnessError, OSError):
-                    warm[runtime] = held.enter_context(runner.serve(runtime, warm=True))
-            list(pool.map(lambda cell: self._run_cell(runner, cell, warm), cells))
+                    warm[runtime] = held.enter_context(guests.serve(runtime, warm=True))
+            list(pool.map(lambda cell: self._run_cell(cell, warm), cells))
 
     def _is_worth_warming(self, runtime: Runtime, cells: list[Cell]) -> bool:
         if self._options.mode is Mode.FRESH or cells[0].device is not Device.CPU:
@@ -230,12 +237,12 @@ class Run:
         )
         return forks >= (1 if self._options.mode is Mode.FORKED else 2)
 
-    def _run_cell(self, runner: Runner, cell: Cell, warm: WarmServers | None = None) -> None:
+    def _run_cell(self, cell: Cell, warm: WarmServers | None = None) -> None:
         if not self._cancelled:
             with self._cancelling_on_failure():
-                self._settle(runner, cell, runner.run(cell, warm))
+                self._settle(cell, self._runner.result().run(cell, warm))
 
-    def _settle(self, runner: Runner, cell: Cell, execution: Execution) -> None:
+    def _settle(self, cell: Cell, execution: Execution) -> None:
         with self._state:
             # Whatever ends after a cancellation was ended by it.
             if self._cancelled:
@@ -244,50 +251,37 @@ class Run:
             final, again = self._ledger.add(cell, execution)
             self._publish(final)
         for each in again:
-            self._run_cell(runner, each)
+            self._run_cell(each)
 
-    def _confirm_timeouts(self, runner: Runner, pool: ThreadPoolExecutor) -> None:
+    def _confirm_timeouts(self, pool: ThreadPoolExecutor) -> None:
         while not self._cancelled and (timeouts := self._ledger.take_timeouts()):
-            runner.compiler.wait()
+            self._runner.result().guests.compiler.wait()
             with self._listener.working(f"confirming {len(timeouts)} timeouts without the load"):
                 # Scripts that only wait are no load on each other.
                 waiting = [cell for cell, execution in timeouts.items() if execution.idle]
-                list(pool.map(lambda cell: self._run_cell(runner, cell), waiting))
+                list(pool.map(lambda cell: self._run_cell(cell), waiting))
                 for cell in timeouts:
                     if cell not in waiting:
-                        self._run_cell(runner, cell)
+                        self._run_cell(cell)
 
     @contextlib.contextmanager
     def _cancelling_on_failure(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
-            self._failure = self._failure or error
-            self._cancel()
+            self._fail(error)
+
+    def _fail(self, error: BaseException) -> None:
+        self._failure = self._failure or error
+        self._cancel()
 
     def _publish(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
-            cell = outcome.judged.cell
-            self.outcomes[cell] = outcome
-            if outcome.to_store:
-                self._unwritten[cell.column][cell.row.key] = outcome.to_store
-            if outcome.execution and not outcome.execution.record.error:
-                for runtime in cell.runtimes:
-                    self._unwritten_locks |= {runtime.request, runtime.request.base}
+            self.outcomes[outcome.judged.cell] = outcome
+            self._recorder.add(outcome)
             self._listener.finished(outcome)
         self._state.notify_all()
-        if time.monotonic() - self._written_at > _WRITE_EVERY_SECONDS:
-            self._write()
-
-    def _write(self) -> None:
-        while self._unwritten_locks:
-            request = self._unwritten_locks.pop()
-            if not is_committed(request) and (lock := self._environments.shelf.find(request)):
-                self._results.keep_lock(request.lock_path, lock)
-        while self._unwritten:
-            self._results.update(*self._unwritten.popitem())
-            self.changed_results = True
-        self._written_at = time.monotonic()
+        self._recorder.write_if_due()
 
 
 def _not_to_run(cell: Cell) -> Judged | None:

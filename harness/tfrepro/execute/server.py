@@ -13,6 +13,7 @@ from typing import IO, Any, Self
 from tfrepro.envs.environments import Environment
 from tfrepro.envs.lock import Build
 from tfrepro.errors import HarnessError
+from tfrepro.execute.jobs import Job
 from tfrepro.execute.sandbox import GUEST, NO_ACCESS, Access, Sandbox, visible_paths
 from tfrepro.guest import messages
 from tfrepro.processes import kill_group
@@ -86,8 +87,16 @@ class Server:
         last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise HarnessError(f"{self.environment.request} did not start: {last_words}")
 
-    def run(self, job: Mapping[str, Any], folder: IO[bytes]) -> dict[str, Any]:
-        """The supervisor's answer. `folder` is the working folder as a tar file, in and out."""
+    def run(self, job: Job, folder: bytes) -> tuple[dict[str, Any], bytes]:
+        """The supervisor's answer, and the working folder as a step hands it to the next."""
+        with tempfile.TemporaryFile() as file:
+            file.write(folder)
+            file.flush()
+            answer = self._ask({**job, "tensorflow": self.environment.tensorflow}, file)
+            file.seek(0)
+            return answer, file.read() if job["hand_over"] else b""
+
+    def _ask(self, job: Job, folder: IO[bytes]) -> dict[str, Any]:
         ours, theirs = socket.socketpair()
         ours.settimeout(job["timeout"] * 8 + _ANSWER_SLACK_SECONDS)
         with self._guard:

@@ -9,6 +9,7 @@ from tfrepro.envs.lock import Request
 from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.tpu import select_for_tpu
 from tfrepro.matrix.cell import Cell
+from tfrepro.matrix.project import Project
 from tfrepro.matrix.table import Recorded
 from tfrepro.releases import Spec
 from tfrepro.results.folder import Results
@@ -22,6 +23,11 @@ def plan(rows: Iterable[Row], spec: Spec, device: Device = Device.CPU) -> list[C
         for row in rows
         for release in dict.fromkeys([*(row.case.reported_releases if older else ()), *selected])
     ]
+
+
+def cells_to_run(selected: Sequence[Cell], project: Project, *, changed: bool) -> list[Cell]:
+    cells = with_companions(selected)
+    return only_changed(cells, project.results, project.shelf) if changed else cells
 
 
 def with_companions(cells: Sequence[Cell]) -> list[Cell]:

@@ -15,7 +15,7 @@ from tfrepro.files import write_text
 from tfrepro.judge.messages import plain
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.cell import Cell
-from tfrepro.matrix.plan import only_changed, with_companions
+from tfrepro.matrix.plan import cells_to_run
 from tfrepro.matrix.project import Project
 from tfrepro.pytest_cases.remote import CellId, Reply
 from tfrepro.releases import catalogue
@@ -60,9 +60,7 @@ class Controller:
             rows = {row.key: row for row in project.rows(slugs)}
             releases, device = catalogue().by_name, Device(option.tf_device)
             self._cells = {c: Cell(rows[c.row], releases[c.release], device) for c in cells}
-            planned = with_companions(list(self._cells.values()))
-            if option.tf_changed:
-                planned = only_changed(planned, project.results, project.shelf)
+            planned = cells_to_run(list(self._cells.values()), project, changed=option.tf_changed)
             options = Options(Mode.FRESH if option.tf_fresh else Mode.WARM)
             self._run = Run(planned, project.results, options, self._listener)
             self._running.enter_context(self._run)

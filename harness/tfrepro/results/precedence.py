@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tfrepro.files import digest
 from tfrepro.judge.observation import Record
@@ -17,6 +18,11 @@ def best(records: Iterable[Record]) -> Record:
         alike[record.fingerprint].append(record)
     newest = max(alike.values(), key=lambda group: max(map(_rank, group)))
     return max(newest, key=lambda record: (record.caught, bool(record.observations), _rank(record)))
+
+
+def supersedes(new: Record, old: Record) -> bool:
+    """For a record just made, which is the later one whatever the clocks say."""
+    return best([replace(old, date=""), new]) is new
 
 
 def _rank(record: Record) -> tuple[bool, str, str]:

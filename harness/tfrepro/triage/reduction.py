@@ -11,6 +11,7 @@ from functools import partial
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
+from tfrepro.execute.guests import Guests
 from tfrepro.execute.ledger import Outcome
 from tfrepro.execute.runner import Runner
 from tfrepro.host import core_count
@@ -95,12 +96,13 @@ def _shrunk(
         listener = held.enter_context(show_progress(0))
         held.enter_context(listener.working(f"reducing on {failing}"))
         environments = Environments(Store.from_environment(), announce=listener.working)
-        runner = held.enter_context(contextlib.closing(Runner(environments, lab.sandbox)))
+        guests = held.enter_context(contextlib.closing(Guests(environments, lab.sandbox)))
+        runner = Runner(guests)
         runtimes = [Cell(script.row(), release).runtimes[-1] for release in (failing, *guards)]
-        warm = {r: held.enter_context(runner.serve(r, warm=True)) for r in runtimes if is_warm}
+        warm = {r: held.enter_context(guests.serve(r, warm=True)) for r in runtimes if is_warm}
         pool = held.enter_context(ThreadPoolExecutor(at_once))
         # After an interruption, this ends what the pool would wait for.
-        held.callback(runner.stop)
+        held.callback(guests.stop)
 
         def attempts(code: str, release: Release) -> Sequence[Observation]:
             cell = Cell(replace(script, code=code).row(), release)

@@ -1,28 +1,23 @@
 """A kind of accelerator during a run: proven for each environment, then lent to cells in turn."""
 
 import contextlib
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from tfrepro.cases.model import MEMORY_LIMIT, Device
 from tfrepro.devices import Chip, detect, free_memory
-from tfrepro.envs.environments import Environment, Environments
-from tfrepro.envs.lock import Request
+from tfrepro.envs.environments import Environment
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.accelerators.access import KERNEL_CACHE_BYTES, gpu_access, tpu_access
 from tfrepro.execute.accelerators.fit import Placement
 from tfrepro.execute.accelerators.leases import lease
+from tfrepro.execute.guests import Guests
+from tfrepro.execute.jobs import Job
 from tfrepro.execute.sandbox import GUEST, Access
 from tfrepro.files import MIB, digest
-from tfrepro.judge.observation import Kind, Observation
+from tfrepro.judge.observation import Kind
 from tfrepro.sizes import GB, format_size
-
-Job = Mapping[str, Any]
-Probe = Callable[[Request, bytes, Job, Access], tuple[Observation, str]]
-"""Runs a script of the harness's own in a fresh process."""
 
 # Starting the driver and its libraries takes time and gigabytes that are not the script's doing.
 _START_SECONDS = 30
@@ -35,13 +30,10 @@ _WARMING_SECONDS = 2 * 3600
 
 
 class Accelerator:
-    def __init__(
-        self, device: Device, environments: Environments, probe: Probe, cancelled: threading.Event
-    ) -> None:
+    def __init__(self, device: Device, guests: Guests) -> None:
         self._device = device
-        self._environments = environments
-        self._probe = probe
-        self._cancelled = cancelled
+        self._environments = guests.environments
+        self._guests = guests
         self._hardware = detect(device)
 
     def prove(self, environment: Environment) -> None:
@@ -92,7 +84,7 @@ class Accelerator:
             yield entry.path
 
     def _lease(self, count: int) -> contextlib.AbstractContextManager[list[Chip]]:
-        return lease(self._hardware.chips, count, self._cancelled)
+        return lease(self._hardware.chips, count, self._guests.stopped)
 
     def _settings(self, timeout: float, kernels: Path | None) -> Job:
         return {
@@ -107,21 +99,20 @@ class Accelerator:
     def _run_proof(self, environment: Environment, job: Job, access: Access) -> None:
         request = environment.request.base
         failed = f"{request} did not run on the {self._device.upper()}"
+        script = _script(f"prove_{self._device}")
         try:
-            observation, _ = self._probe(request, _script(f"prove_{self._device}"), job, access)
+            observation, _ = self._guests.probe(request, script, job, access)
         except HarnessError as error:
             raise HarnessError(f"{failed}: {error}") from error
         if observation.kind is not Kind.OK:
             raise HarnessError(f"{failed}: {observation.summary}")
 
 
-def loaded_cuda_libraries(environment: Environment, probe: Probe) -> list[str]:
+def loaded_cuda_libraries(environment: Environment, guests: Guests) -> list[str]:
     """All that TensorFlow asks for, the driver aside. Raises HarnessError if one does not load."""
-    script, job = (
-        _script("load_cuda_libraries"),
-        {"timeout": _PROOF_SECONDS, "memory_limit": _MEMORY_LIMIT},
-    )
-    observation, output = probe(environment.request, script, job, gpu_access(environment, []))
+    script, access = _script("load_cuda_libraries"), gpu_access(environment, [])
+    job = {"timeout": _PROOF_SECONDS, "memory_limit": _MEMORY_LIMIT}
+    observation, output = guests.probe(environment.request, script, job, access)
     if observation.kind is not Kind.OK:
         raise HarnessError(f"{environment.request}: {observation.summary}")
     return output.split()
