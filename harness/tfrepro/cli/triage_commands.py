@@ -7,6 +7,7 @@ from pathlib import Path
 from tfrepro.cli.options import Commands, add_command, add_json, add_tf, positive
 
 _REPORT = "a script, a Markdown issue, a notebook, - for standard input, or a GitHub URL"
+_ISSUE = "https://github.com/tensorflow/tensorflow/issues/40366"
 
 
 def add_commands(commands: Commands) -> None:
@@ -16,7 +17,7 @@ def add_commands(commands: Commands) -> None:
 
 def _try(commands: Commands) -> None:
     summary = "run a report's script on each release, and group the releases by failure"
-    example = "tfrepro try https://github.com/tensorflow/tensorflow/issues/40366"
+    example = f"tfrepro try {_ISSUE}"
     parser = add_command(commands, "try", summary, example, runs_cells=True, module="try_")
     parser.add_argument("report", nargs="?", default="-", metavar="FILE|URL", help=_REPORT)
     add_tf(parser)
@@ -29,53 +30,56 @@ def _try(commands: Commands) -> None:
 
 def _bisect(commands: Commands) -> None:
     summary = "find every boundary of one failure, and the package to blame"
-    example = "tfrepro bisect repro.py --package keras --tf 2.17.1"
-    parser = add_command(commands, "bisect", summary, example, runs_cells=True)
-    parser.add_argument("report", metavar="FILE|URL|CASE", help=f"{_REPORT}; or CASE[/CHECK]")
+    example = "repro.py --package keras --tf 2.17.1"
+    parser = _add_follower(commands, "bisect", summary, example, takes_a_case=True)
     add_tf(parser, default=None)
     parser.add_argument("--package", metavar="NAME", help="scan its versions, on one release")
     parser.add_argument("--versions", default="", metavar="RANGE", help="such as '>=3.5,<3.9'")
-    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
-    _add_failure(parser)
+    _add_cases(parser)
     add_json(parser)
-    _add_settings(parser)
 
 
 def _reduce(commands: Commands) -> None:
     summary = "print the smallest part of a script that fails in the same way"
-    example = "tfrepro reduce train.py --tf 2.3 > small.py"
-    parser = add_command(commands, "reduce", summary, example, runs_cells=True)
-    parser.add_argument("report", metavar="FILE|URL", help=_REPORT)
+    parser = _add_follower(commands, "reduce", summary, "train.py --tf 2.3 > small.py")
     parser.add_argument("--tf", required=True, metavar="RELEASE", help="where it fails")
     parser.add_argument(
         "--passing",
         metavar="SPEC",
         help="where it must keep passing, or none (default: a release on each side)",
     )
-    _add_failure(parser)
     add_json(parser)
-    _add_settings(parser)
 
 
 def _new(commands: Commands) -> None:
     summary = "write a case from a report, with the symptom and expectations as observed"
-    example = "tfrepro new https://github.com/tensorflow/tensorflow/issues/40366 --reduce"
-    parser = add_command(commands, "new", summary, example, runs_cells=True)
-    parser.add_argument("report", metavar="FILE|URL", help=_REPORT)
+    parser = _add_follower(commands, "new", summary, f"{_ISSUE} --reduce")
     add_tf(parser)
-    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
+    _add_cases(parser)
     parser.add_argument("--name", help="the case's folder (default: from the URL or the file)")
     parser.add_argument("--title", help="default: the issue's, or the failure")
     parser.add_argument("--source", metavar="URL", help="the report's address, for a saved one")
     parser.add_argument("--reduce", action="store_true", help="shrink the script first")
-    _add_failure(parser)
-    _add_settings(parser)
 
 
-def _add_failure(parser: argparse.ArgumentParser) -> None:
+def _add_follower(
+    commands: Commands, name: str, summary: str, arguments: str, *, takes_a_case: bool = False
+) -> argparse.ArgumentParser:
+    """A command that runs a report's script, and follows one of its failures."""
+    parser = add_command(commands, name, summary, f"tfrepro {name} {arguments}", runs_cells=True)
+    if takes_a_case:
+        parser.add_argument("report", metavar="FILE|URL|CASE", help=f"{_REPORT}; or CASE[/CHECK]")
+    else:
+        parser.add_argument("report", metavar="FILE|URL", help=_REPORT)
     parser.add_argument(
         "--failure", default="", metavar="TEXT", help="follow the failure that holds this text"
     )
+    _add_settings(parser)
+    return parser
+
+
+def _add_cases(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
