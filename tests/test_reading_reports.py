@@ -311,3 +311,34 @@ def test_no_file_is_kept_that_a_tool_would_act_on(tmp_path, name):
     report = read(tmp_path, notebook(f"%%writefile {name}\n", "%%writefile a/b.csv\n1", ABS), "a")
     assert list(report.script.files) == ["a/b.csv"]
     assert any(name in note for note in report.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'python -c "import tensorflow as tf; tf.abs(1)"',
+        "It's this: `python3.9 -W ignore -c 'import tensorflow as tf;tf.abs(1)'`, every time.",
+        '```\nroot@box:/# A=1 python -uc " import tensorflow as tf; tf.abs(1)" 2>&1\nAborted\n```',
+        f'```sh\n$ docker run image python -c "\n{ABS}"\n```',
+        f"```\npython3 << EOF\n{ABS}EOF\n```",
+        f"```\npython - <<'END'\n{ABS}END\n```",
+        notebook('!python -c "import tensorflow as tf; tf.abs(1)"'),
+    ],
+)
+def test_a_script_on_a_command_line_is_read(tmp_path, text):
+    assert read(tmp_path, text, "pasted").script.code == ABS
+
+
+def test_a_one_liner_is_unquoted_as_a_shell_would_and_keeps_its_packages(tmp_path):
+    script = read(tmp_path, 'pip install a && python -c "print(\\"é; b\\"); f()"').script
+    assert (script.code, script.packages) == ('print("é; b")\nf()\n', ("a",))
+
+
+def test_a_one_liner_displaces_no_script(tmp_path):
+    asked = 'python -c "import tensorflow as tf; print(tf.version.GIT_VERSION, tf.version.VERSION)"'
+    with pytest.raises(InputError, match="holds no Python code"):
+        read(tmp_path, f"TF 2.0: `{asked}`")
+    text = "`python -c 'import tensorflow as tf'` works, but not\n```\ntf.abs(1)\n```"
+    assert read(tmp_path, text).script.code == ABS
+    code = "import os\nos.system(\"python -c 'import keras'\")\n"
+    assert read(tmp_path, f"Like this:\n{code}").script.code == code

@@ -22,6 +22,7 @@ _DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 class Candidate:
     parts: Sequence[Snippet]
     modules: Mapping[str, str] = field(default_factory=dict)
+    is_one_liner: bool = False
 
     @cached_property
     def code(self) -> str:
@@ -37,9 +38,10 @@ class Candidate:
         return next((part.problem for part in self.parts if part.tree is None), "")
 
     @property
-    def is_complete(self) -> bool:
-        """It can run as far as its names go."""
-        return not self.problem and _Group.of(self.parts).needs <= IMPORTS.keys()
+    def ends_the_search(self) -> bool:
+        """It can run as far as its names go. A one-liner may only be a check of the set-up."""
+        is_whole = not self.problem and _Group.of(self.parts).needs <= IMPORTS.keys()
+        return is_whole and not self.is_one_liner
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,13 +45,14 @@ def read_document(name: str, text: str, suffix: str = "") -> Document:
     for cell in cells:
         contents.add(Block(tuple(cell.split("\n")), fenced=True), only_code=True)
     snippets = contents.snippets
+    if len(contents.one_liners) + (0 if cells else len(snippets)) > MAX_SNIPPETS:
+        raise InputError(f"{name}: has more than the limit of {MAX_SNIPPETS} blocks of code.")
     if cells:
         has_code = any(each.tree is None or each.tree.body for each in snippets)
         candidates = [Candidate(snippets)] if has_code else []
-    elif len(snippets) > MAX_SNIPPETS:
-        raise InputError(f"{name}: has more than the limit of {MAX_SNIPPETS} blocks of code.")
     else:
         candidates = candidates_of(snippets)
+    candidates += [Candidate([each], is_one_liner=True) for each in contents.one_liners]
     return Document(name, text, prose, candidates, contents.shell, contents.files)
 
 

@@ -18,6 +18,7 @@ from tfrepro.triage.reading.lines import (
     is_printed_value,
     is_prose,
 )
+from tfrepro.triage.reading.one_liners import one_liners
 from tfrepro.triage.reading.transcripts import without_prompts
 from tfrepro.triage.syntax import global_names, imports, parse, syntax_error
 
@@ -95,6 +96,7 @@ class Contents:
     """All that the blocks of one report hold."""
 
     snippets: list[Snippet] = field(default_factory=list)
+    one_liners: list[Snippet] = field(default_factory=list)
     shell: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
 
@@ -107,6 +109,11 @@ class Contents:
         if written := _WRITE_FILE.match(text):
             self.files[written[1]] = text.partition("\n")[2] + "\n"
             return
+        # `python <<EOF` is valid Python too.
+        if not (block.fenced and parse(text)) or text.startswith("python"):
+            rest = self._take_one_liners(block, text)
+            # In a cell, a command may be all that a suite holds.
+            text = text if only_code else rest
         if _SHELL_CELL.match(text):
             self.shell += text.split("\n")
             return
@@ -124,6 +131,16 @@ class Contents:
             snippet = _snippet(own, run)
             if only_code or _is_worth_keeping(snippet, run):
                 self.snippets.append(snippet)
+
+    def _take_one_liners(self, block: Block, text: str) -> str:
+        """Returns the text without them."""
+        kept, at = [], 0
+        for found in one_liners(text):
+            self.one_liners.append(Snippet(found.code, block))
+            self.shell.append(found.setup)
+            kept.append(text[at : found.lines.start])
+            at = found.lines.stop
+        return "".join([*kept, text[at:]])
 
 
 def _untimed(line: str) -> str:

@@ -68,7 +68,7 @@ def document_with_code(source: Source, github: GitHub) -> Document:
     """The first with a complete script; else the first with any. Raises InputError if none has."""
     fallback = None
     for document in _documents(source, github):
-        if document.candidates and document.candidates[0].is_complete:
+        if document.candidates and document.candidates[0].ends_the_search:
             return document
         if document.candidates and fallback is None:
             fallback = document
