@@ -59,12 +59,14 @@ def test_comments_and_layout_stay(tmp_path):
     assert accepted(tmp_path, HEAD + old + TAIL, along("BB.")) == HEAD + new + TAIL
 
 
-def test_a_windows_file_stays_one(tmp_path):
-    def windows(text):
-        return "\ufeff" + text.replace("\n", "\r\n")
+@pytest.mark.parametrize("old", ["", "    expect:  # why\n      bug: 2.4\n"])
+@pytest.mark.parametrize(("mark", "newline"), [("\ufeff", "\r\n"), ("", "\r")])
+def test_a_file_keeps_its_line_ends(tmp_path, mark, newline, old):
+    def saved(expect):
+        return mark + (HEAD + expect + TAIL).replace("\n", newline)
 
-    new = "    expect:\n      bug: 2.3\n"
-    assert accepted(tmp_path, windows(HEAD + TAIL), along("B.")) == windows(HEAD + new + TAIL)
+    new = old.replace("2.4", "2.3") or "    expect:\n      bug: 2.3\n"
+    assert accepted(tmp_path, saved(old), along("B.")) == saved(new)
 
 
 def test_a_check_on_one_line_stays_on_it(tmp_path):
@@ -114,3 +116,40 @@ def test_whatever_was_seen_is_expected_afterwards(first, second):
             assert Cell(rows[number], release, device).expectation.verdict == wanted
         assert accepted(folder, text, second) == text
         assert "# both" in text
+
+
+@pytest.mark.parametrize(
+    ("seen", "new"),
+    [
+        (
+            Observation(Kind.SIGNAL, "SIGABRT", "F a.cc:1] Check failed: d < dims()"),
+            Observation(Kind.SIGNAL, "SIGABRT", "F a.cc:1] Check failed: IsAligned()"),
+        ),
+        (
+            Observation(Kind.EXIT, "1", "exit status 1"),
+            Observation(Kind.EXIT, "", "exit status 139"),
+        ),
+        (
+            Observation(Kind.EXIT, "1", "exit status 1: no data\n" + "long " * 900),
+            Observation(Kind.EXIT, "1", "exit status 1: no device"),
+        ),
+        (
+            Observation(Kind.EXCEPTION, "AssertionError", stack='File "a.py", line 1\n  assert x'),
+            Observation(Kind.EXCEPTION, "AssertionError", stack='File "a.py", line 2\n  assert y'),
+        ),
+        (Observation(Kind.EXCEPTION, "KeyError", "''"), Observation(Kind.EXCEPTION, "OSError")),
+    ],
+    ids=["check", "status", "last-words", "bare-assert", "no-words"],
+)
+def test_a_new_failure_is_noticed_after_one_was_accepted(tmp_path, monkeypatch, seen, new):
+    monkeypatch.setitem(SEEN, "o", seen)
+    accepted(tmp_path, HEAD, along("o"))
+    cell = Cell(load_case(tmp_path).rows[0], catalogue().default[0])
+    judgements = (judge(cell.row.symptom, Record("f", "d", (each,))) for each in (seen, new))
+    assert [Judged(cell, each).unexpected for each in judgements] == [False, True]
+
+
+def test_a_failure_that_cannot_be_written_is_not_blamed_on_anchors(tmp_path, monkeypatch):
+    monkeypatch.setitem(SEEN, "s", Observation(Kind.SIGNAL, "SIG40"))
+    with pytest.raises(InputError, match="unknown signal 'SIG40'"):
+        accepted(tmp_path, HEAD, along("s"))

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfrepro.cases.model import Symptom, Where
+from tfrepro.judge.frames import without_frames
 from tfrepro.judge.history import ChangeKind, History
-from tfrepro.judge.messages import normalise, plain, without_frames
+from tfrepro.judge.messages import normalise, plain
 from tfrepro.judge.observation import Kind, Observation, Raised, Record
 from tfrepro.judge.verdicts import Expectation, Verdict, has_drifted, is_unexpected, judge
 from tfrepro.releases import Spec, catalogue
@@ -165,3 +166,23 @@ def test_any_attempt_with_the_symptom_makes_the_bug(attempts):
 @given(st.text() | st.text("\x1b[]0;m\x07\x9b\rab"))
 def test_no_message_can_steer_a_terminal(text):
     assert not set(plain(text) + normalise(text)) & set("\x1b\x07\x9b\r\x08")
+
+
+@pytest.mark.parametrize(
+    ("script", "innermost", "wording", "verdict"),
+    [
+        ("a.py", "tensorflow/python/values.py", "assert len(v) == len(v0)", "bug"),
+        ("a.py", "tensorflow/python/values.py", "assert len(w)", "other"),
+        ("a.py", "tensorflow/python/values.py", "len(v)", "other"),
+        ("a.py", "a.py", "assert len(v) == len(v0)", "other"),
+        ("a.py", "helper.py", "assert len(v) == len(v0)", "other"),
+        ("sub/a.py", "sub/helper.py", "assert len(v) == len(v0)", "other"),
+    ],
+)
+def test_a_bare_assertion_is_a_symptom_only_within_a_package(script, innermost, wording, verdict):
+    stack = (
+        f'File "{script}", line 9, in <module>\n    assert len(w)\n'
+        f'  File "{innermost}", line 3, in regroup\n    assert len(v) == len(v0)'
+    )
+    seen = Observation(Kind.EXCEPTION, "AssertionError", stack=stack)
+    assert judge(Symptom(raises="AssertionError", message=wording), record(seen)).verdict == verdict

@@ -99,9 +99,7 @@ def test_new_from_an_issue_passes_unedited_and_never_overwrites(workspace, index
         github.close()
     assert "The case b-7 has the same failure" in again
     assert (workspace.cases / "b-7" / "case.yaml").read_text() == written
-    assert (
-        "symptom: {raises: ValueError, message: the old bug strikes <object object at}" in written
-    )
+    assert "{raises: ValueError, message: the old bug strikes <object object at … in}" in written
     ran = workspace.json("run", "b-7", "--tf", TWO)
     assert [cell["verdict"] for cell in ran["cells"]] == ["bug", "pass"]
     assert (ran["cases"][0]["title"], ran["cases"][0]["source"]) == ('"x": #y', url)
@@ -119,6 +117,16 @@ def test_new_reduces_a_bare_assertion_and_expects_the_other_failure(workspace):
     assert (workspace.cases / "my-bug" / "repro.py").read_text().count("\n") == 2
     verdicts = [cell["verdict"] for cell in workspace.json("run", "--tf", three)["cells"]]
     assert verdicts == ["bug", "pass", "bug", "bug", "pass", "other"]
+
+
+def test_a_packages_bare_assertion_becomes_a_symptom(workspace, index):
+    source = "def check(n):\n    assert n != 1\n    assert n != 2\n"
+    index.add("helper", "1.0", {"helper/__init__.py": source})
+    code = "import helper, tensorflow as tf\nhelper.check(int(tf.__version__[3]) - 1)\n"
+    said = workspace.tfrepro("new", "-", "--tf", TWO, "--with", "helper", stdin=code).stdout
+    assert '{raises: AssertionError, message: "assert n != 1"}' in said
+    cells = workspace.json("run", "--tf", TWO)["cells"]
+    assert [cell["verdict"] for cell in cells] == ["bug", "other"]
 
 
 @pytest.mark.parametrize(

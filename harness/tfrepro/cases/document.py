@@ -1,5 +1,6 @@
 """YAML in which every scalar is text and every value knows its line."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,11 +13,15 @@ Place = Sequence[str | int]
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
 
+_LONE_BREAK = re.compile("\r(?!\n)|[\x85\u2028\u2029]")
+
 
 class Document:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = text
+        self.lined = _LONE_BREAK.sub("\n", text)
+        """`text` at the same offsets, with every line that YAML sees ending in a line feed."""
         self._budget = MAX_VALUES
         try:
             self._check_depth()
@@ -24,12 +29,17 @@ class Document:
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from error
         except yaml.reader.ReaderError as error:
-            line = text.encode().count(b"\n", 0, error.position) + 1
+            line = len(text.encode()[: error.position + 1].splitlines())
             raise self._error(line, "holds a control character. Save it as UTF-8.") from error
         if not isinstance(root, yaml.MappingNode):
             raise self._error(1, "should be a mapping, with `title` and `checks`.")
         self.root = root
         self.data = self._plain(root, 0)
+
+    @property
+    def has_aliases(self) -> bool:
+        events = yaml.parse(self.text, yaml.CBaseLoader)
+        return any(isinstance(event, yaml.AliasEvent) for event in events)
 
     def error(self, place: Place, problem: str) -> InputError:
         """An error at the deepest part of `place` that the file has."""
@@ -85,7 +95,7 @@ class Document:
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InputError:
         line = error.problem_mark.line if error.problem_mark else 0
-        lines = self.text.split("\n")
+        lines = self.lined.split("\n")
         source = lines[min(line, len(lines) - 1)]
         indent = source[: len(source) - len(source.lstrip())]
         hint = ""

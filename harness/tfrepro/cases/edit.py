@@ -18,12 +18,11 @@ _COMMENT = re.compile(r"(?:^|\s)(#.*)")
 
 def with_expect(document: Document, check: str, entries: Entries) -> str:
     """The text with this `expect`. Comments within the old one stay, each by its verdict."""
-    text = document.text
+    text = document.lined
     mapping = _value(_value(document.root, "checks"), check)
     old = entry(mapping, "expect")
     if mapping.flow_style:
-        return _in_flow(text, mapping, old, entries)
-    newline = "\r\n" if "\r\n" in text else "\n"
+        return _replaced(document, *_in_flow(text, mapping, old, entries))
     column = mapping.value[0][0].start_mark.column
     check_key = entry(_value(document.root, "checks"), check)
     step = " " * (column - check_key[0].start_mark.column if check_key else 2)
@@ -50,13 +49,14 @@ def with_expect(document: Document, check: str, entries: Entries) -> str:
         if items:
             lines += _commented(indent + step, head, comments.get(verdict, []))
             lines += [indent + step * 2 + line for line in rest]
-    before = text[:start] if start == 0 or text[start - 1] == "\n" else text[:start] + newline
-    return before + "".join(line + newline for line in lines) + text[end:]
+    if text[start - 1] != "\n":
+        lines.insert(0, "")
+    return _replaced(document, start, end, "".join(f"{line}\n" for line in lines))
 
 
 def scalar(text: str, in_flow: bool = True) -> str:
     """As YAML: plain where that is safe, else quoted."""
-    inner = r"[\w .+/'()=<>@-]" if in_flow else r"[\w .,+/'()=<>@-]"
+    inner = r"[\w .+/'()=<>@…-]" if in_flow else r"[\w .,+/'()=<>@…-]"
     is_plain = re.fullmatch(rf"(?!\.\.\.)[\w.]{inner}*(?<! )", text)
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
 
@@ -68,13 +68,21 @@ def flow_mapping(values: Mapping[str, str | Sequence[str]]) -> str:
     return "{" + ", ".join(f"{key}: {value(item)}" for key, item in values.items()) + "}"
 
 
+def _replaced(document: Document, start: int, end: int, new: str) -> str:
+    """The new lines end as the file's first one does."""
+    text = document.text
+    newline = re.search(r"\r\n?|\n", text)
+    return text[:start] + new.replace("\n", newline[0] if newline else "\n") + text[end:]
+
+
 def _entry(item: Entry, in_flow: bool) -> str:
     return scalar(item, in_flow) if isinstance(item, str) else flow_mapping(item)
 
 
 def _in_flow(
     text: str, mapping: yaml.MappingNode, old: tuple[yaml.Node, yaml.Node] | None, entries: Entries
-) -> str:
+) -> tuple[int, int, str]:
+    """Where the text changes, and to what."""
     verdicts = []
     for verdict, items in entries.items():
         if listed := ", ".join(_entry(item, in_flow=True) for item in items):
@@ -82,11 +90,11 @@ def _in_flow(
     new = "{" + ", ".join(verdicts) + "}"
     if old is None:
         end = mapping.value[-1][1].end_mark.index
-        return f"{text[:end]}, expect: {new}{text[end:]}"
+        return end, end, f", expect: {new}"
     start, end = old[1].start_mark.index, old[1].end_mark.index
     comments = [c for kept in _comments(text, start, end, old[1]).values() for c in kept]
     margin = "\n" + " " * (mapping.start_mark.column + 1)
-    return text[:start] + new + "".join(f"  {c}{margin}" for c in comments) + text[end:]
+    return start, end, new + "".join(f"  {c}{margin}" for c in comments)
 
 
 def _commented(indent: str, line: str, comments: list[str]) -> list[str]:

@@ -25,6 +25,7 @@ MEMORY_LIMIT = 4 * GB
 DEFAULT_KERAS = "default"
 LEGACY_KERAS = "legacy"
 NAME_PATTERN = r"\w[\w.+-]{0,99}"
+NEED_A_MESSAGE = ("AssertionError", "Exception", "BaseException")
 # These come from outside, so they end a cell as `error`.
 OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 
@@ -194,7 +195,8 @@ class Failure(Model):
         "", description="The exception's class, or a base of it."
     )
     message: Many[Annotated[Text, AfterValidator(_wording)]] = Field(
-        (), description="Plain text in the message, or a list of wordings of which one must fit."
+        (),
+        description="Plain text in the message, where a lone … stands for any text. Or a list.",
     )
     signal: Many[Annotated[str, AfterValidator(_signal_name), WithJsonSchema(_SCALAR)]] = Field(
         (), description="The signal that kills the script, such as SIGSEGV, or a list."
@@ -220,7 +222,7 @@ class Symptom(Failure):
             raise ValueError(f"needs one of raises, signal, hang, log and memory{found}.")
         if self.message and kinds[0] not in ("raises", "signal"):
             raise ValueError("`message` goes only with `raises` or `signal`.")
-        if self.raises in ("AssertionError", "Exception", "BaseException") and not self.message:
+        if self.raises in NEED_A_MESSAGE and not self.message:
             raise ValueError(f"{self.raises} needs a `message`, or any such failure would match.")
         return self
 

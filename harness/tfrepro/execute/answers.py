@@ -11,7 +11,8 @@ from tfrepro.cases.model import OUTSIDE_SIGNALS
 from tfrepro.envs.environments import Environment
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.sandbox import GUEST
-from tfrepro.judge.messages import normalise, without_frames
+from tfrepro.judge.frames import lines_without, without_frames
+from tfrepro.judge.messages import normalise
 from tfrepro.judge.observation import GROWTH, Kind, Observation, Raised
 from tfrepro.sizes import format_size
 
@@ -23,7 +24,6 @@ _FATAL_LINE = re.compile(
     r"^.{0,40}\bF(?:\d{4})? .*|^(?:LLVM ERROR|terminate called|  what\().*", re.M
 )
 _WARNING = re.compile(r"^(?:WARNING:(?:tensorflow|absl):|\S+:\d+: (?=\w+Warning: ))(.+)", re.M)
-_GUEST_FRAME = re.compile(r'  File "<guest>/.*\n?(?:    .*\n?)*')
 
 
 class WrongReleaseError(HarnessError):
@@ -102,7 +102,8 @@ def _signal_name(number: int) -> str:
 
 def _stack(text: str) -> str:
     """Each thread's innermost frames, without the guest's own."""
-    threads = _GUEST_FRAME.sub("", text).partition("\nExtension modules:")[0].split("\n\n")
+    text = "\n".join(lines_without(text, lambda frame: frame.file.startswith("<guest>/")))
+    threads = text.partition("\nExtension modules:")[0].split("\n\n")
     kept = []
     for thread in threads[:16]:
         lines = [line for line in thread.split("\n") if line.strip(" ^~")]

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import groupby
+
+GAP = "…"
+"""As a word of its own in a wording, it stands for any text."""
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\))")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FRAME = re.compile(r'File "[^"]*", line \d+|\S+\.py:\d+(?: \S+)?(?: +\*+)?$')
 _VARYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -47,24 +50,6 @@ def normalise(text: str, places: Mapping[str, str] | None = None) -> str:
     return text.strip()
 
 
-def without_frames(message: str) -> str:
-    """AutoGraph and graph errors quote a stack, whose source lines must not match a symptom."""
-    kept: list[str] = []
-    frame_indent = None
-    for line in message.split("\n"):
-        text = line.lstrip()
-        indent = len(line) - len(text)
-        if indent and _FRAME.match(text):
-            frame_indent = indent
-        elif frame_indent is not None and text and indent > frame_indent:
-            continue
-        else:
-            frame_indent = None
-            if text or (kept and kept[-1]):
-                kept.append(line.rstrip())
-    return "\n".join(kept).strip()
-
-
 @lru_cache(maxsize=4096)
 def headline(message: str) -> str:
     """The line that says what went wrong.
@@ -72,9 +57,14 @@ def headline(message: str) -> str:
     >>> headline("in user code:\\n\\n    ValueError: None values not supported.")
     'None values not supported.'
     """
+    return next(iter(telling_lines(message)), "")
+
+
+def telling_lines(message: str) -> list[str]:
+    """Its first lines without those that only wrap them, unless it has no others."""
     lines = [_PREFIXES.sub("", line.strip()) for line in message.split("\n", 200)[:200]]
-    telling = (line for line in lines if line and not _WRAPPER.fullmatch(line))
-    return next(telling, next(filter(None, lines), ""))
+    filled = list(filter(None, lines))
+    return [line for line in filled if not _WRAPPER.fullmatch(line)] or filled
 
 
 def masked(text: str) -> str:
@@ -84,5 +74,17 @@ def masked(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def holds(message: str, wording: str) -> bool:
-    """Whether a normalised message holds the wording, however either is wrapped."""
-    return " ".join(normalise(wording).split()) in " ".join(message.split())
+    """Whether a normalised message holds the wording, however either is wrapped.
+
+    >>> holds("got 3 inputs, not 12", "got … inputs"), holds("got 3 inputs, not 12", "not 1")
+    (True, False)
+    """
+    text, at = " ".join(message.split()), 0
+    for is_gap, words in groupby(wording.split(), GAP.__eq__):
+        if not is_gap:
+            piece = " ".join(normalise(" ".join(words)).split())
+            whole_number = r"(?!\d)" if piece.rpartition(" ")[2].isdecimal() else ""
+            if not (found := re.compile(re.escape(piece) + whole_number).search(text, at)):
+                return False
+            at = found.end()
+    return True

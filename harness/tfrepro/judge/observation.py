@@ -1,8 +1,10 @@
 """What a process did, and the record of a cell that holds it."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tfrepro.judge.frames import frames_in
 from tfrepro.judge.messages import headline, masked
 
 
@@ -17,6 +19,9 @@ class Kind(StrEnum):
 
 GROWTH = "growth"
 """The `type` of a memory observation that passed the symptom's mark, not the cell's limit."""
+
+# Of a statement on several lines, a stack may show only `assert (`.
+_ASSERTION = re.compile(r"assert\b\W*\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,20 @@ class Observation:
         return (Raised(self.type, self.message, self.bases), *self.causes)
 
     @property
+    def bare_assertion(self) -> str:
+        """The `assert` statement that failed, if it has no message. Nothing else tells it apart."""
+        is_bare = self.kind is Kind.EXCEPTION and self.type == "AssertionError" and not self.message
+        frames = frames_in(self.stack) if is_bare else []
+        source = frames[-1].source if frames else ""
+        return source if _ASSERTION.match(source) else ""
+
+    @property
+    def is_from_a_package(self) -> bool:
+        """Its innermost frame is in neither the script nor a module beside that."""
+        folders = [frame.file.rpartition("/")[0] for frame in frames_in(self.stack)]
+        return bool(folders) and folders[-1] not in ("", folders[0])
+
+    @property
     def signature(self) -> tuple[object, ...]:
         """Equal for the same outcome, whatever the numbers, addresses and generated names."""
         return self.kind, self.type, self.step, masked(headline(self.message)), bool(self.logged)
@@ -60,7 +79,8 @@ class Observation:
         if self.kind is Kind.OK:
             return f"logged: {self.logged}" if self.logged else "ended normally"
         named = self.kind in (Kind.EXCEPTION, Kind.SIGNAL)
-        text = ": ".join(filter(None, [self.type if named else "", headline(self.message)]))
+        said = headline(self.message) or self.bare_assertion
+        text = ": ".join(filter(None, [self.type if named else "", said]))
         return f"{self.step}: {text}" if self.step else text
 
 

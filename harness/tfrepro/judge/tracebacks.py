@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import replace
 
+from tfrepro.judge.frames import PYTHON_FRAME
 from tfrepro.judge.messages import normalise, plain
 from tfrepro.judge.observation import Kind, Observation, Raised
 
@@ -33,7 +34,6 @@ _RAISED_IN_PROSE = re.compile(r"([A-Z][A-Za-z0-9]{0,80}Error): +([^\s#].*)")
 _ANY_RAISED = re.compile(r"(?:[\w<>]+\.)*(_?[A-Z]\w*)(?:: (.*))?")
 _START = re.compile(r"Traceback \(most recent call last\)")
 _CHAINED = re.compile(r"\s*(?:During handling of the above exc|The above exception was the direct)")
-_FRAME = re.compile(r'\s*File "[^"]*", line \d+')
 _SOURCE = re.compile(r"\s*(?:-+> *)?\d+ |\s*(?:except|raise)\b")
 _END = re.compile(r"\s*(?:```|~~~|-{10}|>>> |In \[\d|</|\$ |Process finished with)")
 _QUOTED_STACK = re.compile(r"in (?:user|converted) code:$")
@@ -118,7 +118,7 @@ class _Reader:
             self._add_crash(_SIGNALS[signal[1].lower()] if signal[1] else signal[2].upper(), "")
         elif self._stack is not None and not _END.match(line):
             self._stack.append(line)
-        elif _FRAME.match(line) and self._in_crash():
+        elif PYTHON_FRAME.match(line) and self._in_crash():
             self._fatal_at = self._at
             stack = f"{self._found[-1].stack}\n{normalise(line)}".lstrip()
             self._found[-1] = replace(self._found[-1], stack=stack[:_MAX_LINE])
@@ -153,8 +153,8 @@ class _Reader:
             ):
                 break
             self._at += 1
-            is_source = _FRAME.match(previous) and text and not _WRAPPER.match(text)
-            if (in_stack and not raised) or _FRAME.match(line) or (is_source and not raised):
+            is_source = PYTHON_FRAME.match(previous) and text and not _WRAPPER.match(text)
+            if (in_stack and not raised) or PYTHON_FRAME.match(line) or (is_source and not raised):
                 if self._stack is None:
                     self._stack = []
                 self._stack.append(line)

@@ -1,12 +1,12 @@
 """What a record means for its check, and how that compares with what was expected or recorded."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tfrepro.cases.model import Failure, Symptom, Where
 from tfrepro.judge.messages import holds
-from tfrepro.judge.observation import GROWTH, Kind, Observation, Record
+from tfrepro.judge.observation import GROWTH, Kind, Observation, Raised, Record
 
 
 class Verdict(StrEnum):
@@ -57,6 +57,9 @@ def shows_symptom(symptom: Symptom, observation: Observation) -> bool:
         return bool(observation.logged)
     if symptom.memory:
         return observation.kind is Kind.MEMORY and observation.type == GROWTH
+    if observation.bare_assertion and not observation.is_from_a_package:
+        # A script says in a message which value is wrong.
+        observation = replace(observation, stack="")
     return fits(symptom, observation)
 
 
@@ -70,11 +73,19 @@ def fits(failure: Failure, observation: Observation) -> bool:
         return False
     if observation.kind is not Kind.EXCEPTION:
         return not failure.raises and _worded(failure, observation.message)
-    return any(
-        (not failure.raises or failure.raises == raised.type or failure.raises in raised.bases)
-        and _worded(failure, raised.message)
-        for raised in observation.chain
-    )
+    chain = observation.chain
+    if _is_named(failure, chain[0]) and _quotes(failure, observation.bare_assertion):
+        return True
+    return any(_is_named(failure, raised) and _worded(failure, raised.message) for raised in chain)
+
+
+def _is_named(failure: Failure, raised: Raised) -> bool:
+    return not failure.raises or failure.raises in (raised.type, *raised.bases)
+
+
+def _quotes(failure: Failure, statement: str) -> bool:
+    """Other words may stand in a statement by chance, so a wording has to begin as it does."""
+    return any(each.startswith("assert") and holds(statement, each) for each in failure.message)
 
 
 def _worded(failure: Failure, text: str) -> bool:

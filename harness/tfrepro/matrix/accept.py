@@ -1,7 +1,6 @@
 """Turning recorded verdicts into expectations."""
 
 import codecs
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,9 +14,10 @@ from tfrepro.cases.model import Device, Where
 from tfrepro.cases.scripts import CASE_FILE
 from tfrepro.errors import InputError
 from tfrepro.files import read_text, write_text
-from tfrepro.judge.messages import headline
+from tfrepro.judge.messages import GAP
 from tfrepro.judge.observation import Kind
 from tfrepro.judge.verdicts import EVIDENCE, Expectation, Judgement, Verdict
+from tfrepro.judge.wording import wording_of
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Judged, Table
 from tfrepro.releases import Release, catalogue, dotted
@@ -27,7 +27,6 @@ _Label = tuple[Verdict, _Failure]
 """An expectation without its cells."""
 
 _PASS: _Label = (Verdict.PASS, ())
-_MAX_WORDING = 70
 
 
 def accept(table: Table) -> dict[Case, list[str]]:
@@ -82,34 +81,28 @@ def entries_for_check(case: Case, check: str, evidence: Iterable[Judged]) -> Ent
     return entries
 
 
-def wording(message: str) -> str:
-    """A part of the message that stays the same when numbers and generated names change."""
-    line = headline(message)
-    pieces = [
-        piece.strip(" ,:;([{'\"`=-") for piece in re.split(r"(?<!\S)\S*?(?:[\d…]|/tmp/)\S*", line)
-    ]
-    best = next((piece for piece in pieces if len(piece) >= 20), max(pieces, key=len))
-    best = best if len(best) >= 8 else line
-    return best if len(best) <= _MAX_WORDING else best[: _MAX_WORDING + 1].rsplit(" ", 1)[0]
-
-
 def _rewritten(case: Case, checks: list[str], evidence: list[Judged]) -> str:
+    """Raises InputError unless the new text loads, and expects all of the evidence."""
     path = case.folder / CASE_FILE
-    text = read_text(path, MAX_CASE_FILE_BYTES)
+    original = Document(path, read_text(path, MAX_CASE_FILE_BYTES))
+    text, problem = original.text, ""
     try:
         for check in checks:
             entries = entries_for_check(case, check, evidence)
             text = with_expect(Document(path, text), check, entries)
-        edited = load_case(case.folder, text)
-    except InputError:
-        edited = case
-    rows = {row.key: row for row in edited.rows}
-    if any(replace(j, cell=replace(j.cell, row=rows[j.cell.row.key])).unexpected for j in evidence):
-        raise InputError(
-            f"{path}: `expect` of {', '.join(checks)} could not be rewritten, so nothing was"
-            " changed. If it uses a YAML anchor or alias, write it out in full."
-        )
-    return text
+        rows = {row.key: row for row in load_case(case.folder, text).rows}
+    except InputError as error:
+        problem = f"The new text would not load: {error}"
+    else:
+        for judged in evidence:
+            if replace(judged, cell=replace(judged.cell, row=rows[judged.cell.row.key])).unexpected:
+                problem = f"{judged.cell} would still be unexpected: {judged.judgement.summary}"
+    if not problem:
+        return text
+    if original.has_aliases:
+        problem = "If it uses a YAML anchor or alias, write it out in full."
+    names = ", ".join(checks)
+    raise InputError(f"{path}: `expect` of {names} cannot be rewritten, so none was. {problem}")
 
 
 def _labels(cells: Sequence[Cell], seen: Mapping[Cell, Judged]) -> dict[Release, _Label]:
@@ -155,13 +148,18 @@ def _seen(judgement: Judgement) -> _Label:
     if judgement.reason:
         failure = _failure(message=judgement.reason.partition(":")[0])
     elif seen.kind is Kind.EXCEPTION:
-        failure = _failure(raises=seen.type, message=wording(seen.message))
+        failure = _failure(
+            raises=seen.type, message=seen.bare_assertion or wording_of(seen.message)
+        )
     elif seen.kind is Kind.SIGNAL:
-        failure = _failure(signal=seen.type)
+        failure = _failure(signal=seen.type, message=wording_of(seen.message))
     elif seen.kind is Kind.TIMEOUT:
         failure = _failure(hang="true")
     else:
-        failure = _failure(message=seen.message)
+        # The harness's own words, whose number is the status or the limit, then the script's.
+        ending, _, last_words = seen.message.partition(": ")
+        said = wording_of(last_words)
+        failure = _failure(message=f"{ending}: {GAP} {said}" if said else ending)
     return Verdict.OTHER, failure
 
 

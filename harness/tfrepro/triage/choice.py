@@ -1,16 +1,17 @@
 """Which of a trial's failures is the reported one, and the symptom that stands for it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from tfrepro.cases.model import Failure
 from tfrepro.errors import InputError
 from tfrepro.judge.observation import Kind, Observation
 from tfrepro.judge.verdicts import fits
-from tfrepro.matrix.accept import wording
+from tfrepro.judge.wording import wording_of
 from tfrepro.triage.reading.report import Report
 from tfrepro.triage.syntax import EXPECTED
-from tfrepro.triage.trial import Group, Trial, failure_key
+from tfrepro.triage.trial import Group, Trial, failure_key, seen_in
 
 # These mostly mean that a release does not have the API.
 _ABSENCES = ("AttributeError", "ImportError", "ModuleNotFoundError", "NotImplementedError")
@@ -22,7 +23,7 @@ class Followed:
     group: Group
     seen: Observation
 
-    @property
+    @cached_property
     def symptom(self) -> dict[str, str]:
         """As `case.yaml` writes it. Empty for an ending that no symptom describes."""
         seen = self.seen
@@ -33,7 +34,11 @@ class Followed:
         if seen.kind not in (Kind.EXCEPTION, Kind.SIGNAL):
             return {}
         named = {"raises" if seen.kind is Kind.EXCEPTION else "signal": seen.type}
-        return named | ({"message": words} if (words := wording(seen.message)) else {})
+        if seen.is_from_a_package and seen.bare_assertion:
+            return named | {"message": seen.bare_assertion}
+        alike = [each.message for each in map(seen_in, self.group.outcomes) if each]
+        words = wording_of(seen.message, alike, brief=True)
+        return named | ({"message": words} if words else {})
 
     def shows_in(self, other: Observation) -> bool:
         if self.seen.logged:

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from tfrepro.judge.frames import frames_in
 from tfrepro.judge.observation import Observation, Raised
 from tfrepro.triage.reading.known_names import package_of
 from tfrepro.triage.script import Script
 from tfrepro.triage.syntax import global_names
 
-_FRAME = re.compile(r'^ *File "([^"\n]*)", line \d', re.M)
 _NO_NETWORK = re.compile(
     r"URL fetch failure|failure in name resolution|Name or service not known|Network is unreachable"
     r"|Couldn't resolve host|Could not resolve host|Max retries exceeded|couldn't connect to 'http"
@@ -36,15 +36,9 @@ class Fault:
     remedy: str
 
 
-def last_line(seen: Observation) -> str:
-    """The source line of an exception's innermost frame."""
-    line = seen.stack.rpartition("\n")[2]
-    return line.strip() if seen.chain and not _FRAME.match(line) else ""
-
-
 def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fault | None:
-    frames = _FRAME.findall(seen.stack)
-    in_script = not frames or frames[-1] in script.all_files
+    frames = frames_in(seen.stack)
+    in_script = not frames or frames[-1].file in script.all_files
     for raised in seen.chain:
         if _NO_NETWORK.search(raised.message) or raised.type in ("URLError", "gaierror"):
             return Fault("a download", "A cell has no network: use random arrays, or weights=None.")
@@ -62,7 +56,7 @@ def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fa
         return Fault("an undefined name", "The report leaves out a part of the script.")
     if raised.type == "EOFError" and "reading a line" in raised.message:
         return Fault("reading its input", "Nobody types into a cell: put the value in the script.")
-    indexed = last_line(seen) if raised.type == "IndexError" and in_script else ""
+    indexed = frames[-1].source if raised.type == "IndexError" and frames and in_script else ""
     if "argv" in indexed:
         return Fault("a missing argument", "A cell gets none: put the value in the script.")
     # Every release has the same files and devices, so if another copes, this one is at fault.

@@ -10,6 +10,7 @@ from tfrepro.cases.case import Case
 from tfrepro.cases.document import Document
 from tfrepro.cases.edit import with_expect
 from tfrepro.cases.loader import load_case
+from tfrepro.cases.model import NEED_A_MESSAGE
 from tfrepro.cases.scripts import CASE_FILE
 from tfrepro.errors import HarnessError, InputError
 from tfrepro.files import write_text
@@ -44,7 +45,7 @@ def require_free(folder: Path) -> None:
 def case_text(folder: Path, report: Report, trial: Trial, followed: Followed) -> str:
     """Its symptom is the followed failure, and its expectations are what the trial saw."""
     symptom = followed.symptom
-    if symptom in ({}, {"raises": "AssertionError"}, {"raises": "Exception"}):
+    if not symptom or (symptom.get("raises") in NEED_A_MESSAGE and "message" not in symptom):
         raise InputError(
             f"{report.name}: no symptom can describe this ending: {followed.group.summary}."
             " Have the script assert, with a message, what should have happened."

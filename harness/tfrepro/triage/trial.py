@@ -14,7 +14,7 @@ from tfrepro.judge.observation import Kind, Observation
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.releases import Release, catalogue
 from tfrepro.report.findings import trouble_of
-from tfrepro.triage.faults import Fault, fault_of, last_line
+from tfrepro.triage.faults import Fault, fault_of
 from tfrepro.triage.script import Script
 
 _NODE = re.compile(r"\[Op:.*|\[\[.*")
@@ -34,10 +34,9 @@ def failure_key(seen: Observation) -> tuple[object, ...]:
     True
     """
     line = _PATH.sub("/", _NODE.sub("", headline(seen.message)[:300]))
-    if seen.type == "AssertionError" and not seen.message:
-        # Only its line tells one bare assertion from another, and there the numbers count.
-        return seen.kind, seen.type, last_line(seen), bool(seen.logged)
-    return seen.kind, seen.type, masked(line).replace("_#", ""), bool(seen.logged)
+    # In a statement, the numbers count.
+    said = seen.bare_assertion or masked(line).replace("_#", "")
+    return seen.kind, seen.type, said, bool(seen.logged)
 
 
 def release_of(outcome: Outcome) -> Release:
