@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfrepro.envs.conda import unpack_archive
-from tfrepro.envs.index import uv
-from tfrepro.envs.interpreters import find_python
+from tfrepro.envs.install import install_base, install_pins, site_packages
 from tfrepro.envs.lock import Archive, Build, Lock, Package, Pin, Request
-from tfrepro.envs.resolve import other_sources, resolve_base, resolve_extras
+from tfrepro.envs.resolve import resolve_base, resolve_extras
 from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.source_builds import compile_package
 from tfrepro.envs.store import Entry, Store
@@ -43,7 +42,7 @@ class Environment:
 
     @property
     def site_packages(self) -> Path:
-        return self.base.path / "lib" / f"python{self.request.release.python}" / "site-packages"
+        return site_packages(self.base.path, self.request)
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -118,12 +117,7 @@ class Environments:
     def _use_base(self, request: Request, lock: Lock) -> Iterator[Entry]:
         def build(folder: Path) -> dict[str, str]:
             with self.announce(f"building {request}"):
-                python = find_python(lock.python, self.store)
-                with self.store.download_cache() as cache:
-                    doing = f"Building {request}"
-                    uv(doing, "venv", "--python", python, folder, cache=cache / "uv")
-                target = f"--python={folder}/bin/python"
-                self._install(doing, lock.pins.values(), target, *other_sources(request))
+                install_base(request, lock, folder, self.store)
             return {
                 "title": str(request),
                 "tensorflow": request.release.name,
@@ -156,7 +150,7 @@ class Environments:
         def build(folder: Path) -> dict[str, str]:
             with self.announce(f"building {request}"):
                 options: list[str | Path] = ["--python", environment.python, "--target", folder]
-                self._install(f"Building {request}", pins, *options, "--only-binary=:all:")
+                install_pins(request, pins, self.store, *options, "--only-binary=:all:")
             return {"title": ", ".join(f"{pin.name} {pin.version}" for pin in pins)}
 
         name = digest(request.release.python, sorted(map(str, pins)))
@@ -178,15 +172,6 @@ class Environments:
             if failure := entry.facts()["failure"]:
                 raise UnavailableError(f"{pin.name} {pin.version} does not compile: {failure}")
             yield entry
-
-    def _install(self, doing: str, pins: Iterable[Pin], *options: str | Path) -> None:
-        with self.store.download_cache() as cache:
-            uv(
-                doing,
-                *("pip", "install", "--no-deps", "--require-hashes", "-r", "-", *options),
-                cache=cache / "uv",
-                stdin="\n".join(map(str, pins)),
-            )
 
 
 def check_intact(environment: Environment) -> None:

@@ -10,7 +10,7 @@ from tfrepro.envs.environments import Environment, Environments, check_intact
 from tfrepro.envs.lock import Request
 from tfrepro.errors import HarnessError
 from tfrepro.execute.answers import WrongReleaseError, observation_of
-from tfrepro.execute.bytecode import Compiler
+from tfrepro.execute.compiler import Compiler
 from tfrepro.execute.jobs import PLAIN_JOB, Job, packed
 from tfrepro.execute.once import Once
 from tfrepro.execute.sandbox import NO_ACCESS, Access, Sandbox

@@ -1,0 +1,52 @@
+"""Installing a lock's packages with uv."""
+
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+from tfrepro.envs.bytecode import DEPENDENCIES_CORE, compile_modules, modules_in
+from tfrepro.envs.index import uv
+from tfrepro.envs.interpreters import find_python
+from tfrepro.envs.lock import Lock, Pin, Request
+from tfrepro.envs.resolve import other_sources
+from tfrepro.envs.store import Store
+
+# Started together with the many downloads of the others, TensorFlow's can lose its DNS lookup,
+# which costs five seconds.
+_HEAD_START_SECONDS = 0.25
+
+
+def site_packages(venv: Path, request: Request) -> Path:
+    return venv / "lib" / f"python{request.release.python}" / "site-packages"
+
+
+def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None:
+    """One uv unpacks on one core, and TensorFlow's wheel is most of the work.
+
+    So it has a uv of its own, while the other packages are installed and compiled beside it.
+    """
+    interpreter, python = find_python(lock.python, store), venv / "bin" / "python"
+    options: list[str | Path] = ["--python", python, *other_sources(request)]
+    others = [pin for pin in lock.pins.values() if pin != lock.tensorflow]
+    with store.download_cache() as cache, ThreadPoolExecutor(1) as beside:
+        uv(f"Building {request}", "venv", "--python", interpreter, venv, cache=cache / "uv")
+        tensorflow = beside.submit(install_pins, request, [lock.tensorflow], store, *options)
+        wait([tensorflow], _HEAD_START_SECONDS)
+        # uv locks the folder that it installs into, so this one gets it under another name.
+        with tempfile.TemporaryDirectory(dir=venv) as alias:
+            for name in ("bin", "lib"):
+                Path(alias, name).symlink_to(venv / name)
+            install_pins(request, others, store, *options, "--prefix", alias)
+        compile_modules(python, modules_in(site_packages(venv, request), DEPENDENCIES_CORE))
+        tensorflow.result()
+
+
+def install_pins(request: Request, pins: Iterable[Pin], store: Store, *options: str | Path) -> None:
+    with store.download_cache() as cache:
+        uv(
+            f"Building {request}",
+            *("pip", "install", "--no-deps", "--require-hashes", "-r", "-", *options),
+            cache=cache / "uv",
+            stdin="\n".join(map(str, pins)),
+        )
