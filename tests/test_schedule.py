@@ -3,16 +3,18 @@
 import base64
 import io
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support.checkout import Remote, git
+from support.checkout import DATA, Remote, copy_harness, git
 from support.workspace import Workspace
 
 from tfrepro.cli import main
+from tfrepro.envs.lock import Lock
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError, InputError
 from tfrepro.host import missing_device
@@ -118,6 +120,39 @@ def test_the_token_is_for_its_server_only_and_is_not_stored(remote, monkeypatch)
     setting = f"http.https://forge.invalid/.extraheader Authorization: Basic {encoded}\n"
     assert Path("seen").read_text() == setting
     assert encoded not in Path(".git/config").read_text()
+
+
+def test_only_additions_are_adopted_from_the_job_that_resolves(tmp_path):
+    def lock(folder, name, as_of, provisional=False):
+        path = folder / "locks" / "cpu" / f"{name}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(str(Lock("3.11", as_of, {}, provisional)))
+
+    ours, theirs = (Workspace(tmp_path / name, dict(os.environ)) for name in ("ours", "theirs"))
+    ours.env.pop("GITHUB_OUTPUT", None)
+    copy_harness(ours, ["2.15.0", "2.16.1"])
+    copy_harness(theirs, ["2.15.0", "2.16.1", "2.17.0"])
+    data, found = ours.folder / DATA, theirs.folder / DATA
+    lock(data, "2.15.0", "2024-01-01")
+    lock(data, "2.16.1", "2024-01-01", provisional=True)
+    for name in ("2.15.0", "2.16.1", "2.17.0"):
+        lock(found, name, "2025-01-01")
+    (found / "locks" / "code.py").write_text("")
+    remote = Remote(ours)
+
+    assert ours.tfrepro("ci", "adopt", found).stdout == 'new=["2.17.0"]\n'
+    changed = git(remote.folder, "diff", "--name-only", "HEAD^", "HEAD").splitlines()
+    assert [Path(name).name for name in changed] == ["2.16.1.txt", "2.17.0.txt", "releases.json"]
+
+    listed = (found / "releases.json").read_text()
+    (found / "releases.json").write_text(
+        json.dumps({"releases": json.loads(listed)["releases"][:1]})
+    )
+    assert ours.tfrepro("ci", "adopt", found).stdout == "new=[]\n"
+    for text, cause in [(listed.replace("3.11", "3.9"), "changes what"), ("{}", "is not a list")]:
+        (found / "releases.json").write_text(text)
+        assert cause in ours.tfrepro("ci", "adopt", found, status=2).stderr
+    assert len(remote.subjects()) == 2
 
 
 def test_a_shard_holds_only_what_its_job_changed(remote):

@@ -1,13 +1,17 @@
 """The workflow files' own commands, played against a local git remote."""
 
 import json
+import re
+import tomllib
 from itertools import permutations
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from support.checkout import DATA, Remote, copy_harness, git, release_on
 from support.issue_tracker import IssueTracker
 from support.workflow_player import WORKFLOWS, Player, evaluate, workflow
-from support.workspace import Workspace
+from support.workspace import REPOSITORY, Workspace
 
 from tfrepro.results.folder import Results
 from tfrepro.results.merge import merge
@@ -39,12 +43,13 @@ def test_shards_run_apart_and_a_failed_one_loses_only_its_column(workspace, trac
     workspace.case("demo", CHECK, main=BREAKS_IN_2_17)
     remote = Remote(workspace)
     run = Player("matrix.yml", remote, tracker.env, DAILY)
-    run.play("watch", "plan")
+    run.play("watch", "adopt", "plan")
     run.play("shard", only={"cpu-2.16", "cpu-2.17", "cpu-nightly"})
     run.play("publish", "deploy")
 
     assert run.results == {
         "watch": "success",
+        "adopt": "success",
         "plan": "success",
         "cpu-2.15": "lost",
         "cpu-2.16": "success",
@@ -99,7 +104,7 @@ def test_the_watch_brings_back_the_newest_minor_and_runs_it(workspace, index):
 
     remote = Remote(workspace)
     run = Player("matrix.yml", remote, {}, DAILY)
-    results = run.play("watch", "plan", "shard", only={"cpu-2.17"})
+    results = run.play("watch", "adopt", "plan", "shard", only={"cpu-2.17"})
 
     assert (results["watch"], results["cpu-2.17"]) == ("success", "success"), run.log
     assert "1 passed" in run.log
@@ -115,7 +120,8 @@ def test_a_failed_watch_pushes_nothing_and_the_week_is_still_planned(workspace, 
     index.before_reply = lambda path: 404
     remote = Remote(workspace)
     run = Player("matrix.yml", remote, {}, WEEKLY, {"GPU_RUNNER": "h100"})
-    assert run.play("watch", "plan") == {"watch": "failure", "plan": "success"}, run.log
+    results = run.play("watch", "adopt", "plan")
+    assert results == {"watch": "failure", "adopt": "skipped", "plan": "success"}, run.log
     assert remote.subjects() == ["Start"]
     jobs = json.loads(run.context["needs"]["plan"]["outputs"]["jobs"])
     assert [(job["session"], job["runner"], job["changed"]) for job in jobs] == [
@@ -173,3 +179,29 @@ def test_a_strangers_code_gets_a_hosted_runner_and_a_read_only_token(name):
             assert permissions == {"contents": "read"}
         if triggers or "write" in permissions.values():
             assert job["runs-on"] == "ubuntu-24.04"
+
+
+def test_a_job_that_can_write_resolves_and_installs_nothing():
+    steps = [
+        step
+        for path in WORKFLOWS.iterdir()
+        for job in workflow(path.name)["jobs"].values()
+        if "write" in job.get("permissions", workflow(path.name)["permissions"]).values()
+        for step in job["steps"]
+    ]
+    commands = [step["run"] for step in steps if "run" in step]
+    harmless = re.compile(r"tfrepro (?:ci adopt|ci announce|ci publish|report) [^|;&\n]*")
+    assert commands
+    assert [command for command in commands if not harmless.fullmatch(command)] == []
+
+
+def test_the_workflows_pins_meet_what_the_project_requires():
+    """If not, run the command at the top of requirements.txt."""
+    text = (WORKFLOWS.parent / "actions" / "setup" / "requirements.txt").read_text()
+    pins = dict(re.findall(r"^([\w.-]+)==(\S+) \\\n +--hash=", text, re.M))
+    document = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())
+    project = document["project"]
+    wanted = project["dependencies"] + project["optional-dependencies"]["dev"]
+    for requirement in map(Requirement, wanted + document["build-system"]["requires"]):
+        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+    assert "://" not in text

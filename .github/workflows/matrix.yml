@@ -23,28 +23,54 @@ defaults:
     shell: bash
 
 jobs:
+  # Resolving may run a source package's own code, so this job cannot push.
   watch:
     name: Watch for releases
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
-      contents: write # pushes the release list and the locks
-    outputs:
-      new: ${{ steps.watch.outputs.new }}
+      contents: read
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ github.ref }}
           persist-credentials: false
       - uses: ./.github/actions/setup
-      - id: watch
-        run: tfrepro ci watch
+      - run: tfrepro refresh
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: refreshed
+          path: harness/tfrepro/envs/data
+          overwrite: true
+          retention-days: 1
+
+  adopt:
+    name: Commit new releases
+    needs: watch
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write # pushes the release list and the locks
+    outputs:
+      new: ${{ steps.adopt.outputs.new }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.ref }}
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: refreshed
+          path: refreshed
+      - id: adopt
+        run: tfrepro ci adopt refreshed
         env:
           GITHUB_TOKEN: ${{ github.token }}
 
   plan:
     name: Plan the jobs
-    needs: watch
+    needs: adopt
     # The known releases run even if the watch failed.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
@@ -68,7 +94,7 @@ jobs:
         env:
           GPU: ${{ vars.GPU_RUNNER }}
           TPU: ${{ vars.TPU_RUNNER }}
-          NEW: ${{ join(fromJSON(needs.watch.outputs.new || '[]'), ' ') }}
+          NEW: ${{ join(fromJSON(needs.adopt.outputs.new || '[]'), ' ') }}
           CHANGED: ${{ github.event.schedule != '23 2 * * 0' && !inputs.everything && 'yes' || '' }}
 
   shard:
@@ -148,7 +174,7 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
       - id: report
         if: ${{ !cancelled() }}
-        run: nox -s report
+        run: tfrepro report --out site
       - id: site
         if: ${{ !cancelled() && steps.report.outcome == 'success' }}
         uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0

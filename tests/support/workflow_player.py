@@ -148,8 +148,8 @@ class Player:
                 name = given.get("name", "github-pages")
                 shutil.copytree(self._checkout.folder / given["path"], self.artifacts / name)
             case "actions/download-artifact":
-                assert given["merge-multiple"] == "True"
-                for each in self.artifacts.glob(given["pattern"]):
+                assert "name" in given or given["merge-multiple"] == "True"
+                for each in self.artifacts.glob(given.get("name") or given["pattern"]):
                     shutil.copytree(each, self._checkout.folder / given["path"], dirs_exist_ok=True)
             case "actions/deploy-pages":
                 return (self.artifacts / "github-pages" / "index.html").is_file(), {}

@@ -10,17 +10,18 @@ from tfrepro.host import missing_device
 from tfrepro.judge.messages import plain
 from tfrepro.matrix.project import Project
 from tfrepro.schedule import actions, bulletin, shards
+from tfrepro.schedule.adoption import adopt
 from tfrepro.schedule.disk import fitting_cap
 from tfrepro.schedule.jobs import jobs_from, with_work_to_do
 from tfrepro.schedule.news import news_between, tables_around
-from tfrepro.schedule.publish import publish_results, watch_releases
+from tfrepro.schedule.publish import publish_results
 from tfrepro.schedule.repository import files_changed_since
 from tfrepro.sizes import MB
 
 
 def main(args: Namespace) -> int:
     steps = {
-        "watch": _watch,
+        "adopt": _adopt,
         "plan": _plan,
         "prepare": _prepare,
         "pack": _pack,
@@ -32,8 +33,8 @@ def main(args: Namespace) -> int:
     return 0
 
 
-def _watch(_: Namespace) -> None:
-    actions.set_output("new", watch_releases())
+def _adopt(args: Namespace) -> None:
+    actions.set_output("new", adopt(args.found))
 
 
 def _plan(args: Namespace) -> None:

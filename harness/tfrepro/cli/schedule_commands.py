@@ -14,7 +14,9 @@ def add_commands(commands: Commands) -> None:
     def add(name: str, summary: str, example: str) -> argparse.ArgumentParser:
         return add_command(steps, name, summary, example, runs_cells=True, module="ci")
 
-    add("watch", "run `tfrepro refresh`, then commit and push what it found", "tfrepro ci watch")
+    summary = "commit and push the releases and locks that `tfrepro refresh` found elsewhere"
+    adopt = add("adopt", summary, "tfrepro ci adopt refreshed")
+    adopt.add_argument("found", type=Path, metavar="DIR", help="a copy of tfrepro/envs/data")
 
     summary = "turn nox's list of sessions, on standard input, into jobs"
     plan = add("plan", summary, "nox --list --json -t matrix | tfrepro ci plan")
