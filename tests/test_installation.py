@@ -1,4 +1,4 @@
-"""The wheel, outside the checkout, and the commands on systems that cannot run cells."""
+"""The wheel and a git URL, outside the checkout, and systems that cannot run cells."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE, TWO_RELEASES
+from support.checkout import git
 from support.workspace import REPOSITORY
 from uv import find_uv_bin
 
@@ -32,13 +33,36 @@ def snapshot(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, tmp_path):
-    subprocess.run(
-        [find_uv_bin(), "build", "-q", "--wheel", "-o", tmp_path, REPOSITORY], check=True
-    )
-    site = tmp_path / "site-packages"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(site)
+def uv(*arguments):
+    subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The wheel, unpacked."""
+    folder = tmp_path_factory.mktemp("wheel")
+    uv("build", "--wheel", "-o", folder, REPOSITORY)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "site-packages")
+    return folder / "site-packages"
+
+
+def test_a_git_url_installs_the_same_files_as_the_wheel(site, tmp_path):
+    remote, target = tmp_path / "remote.git", tmp_path / "target"
+    git(tmp_path, "init", "--bare", remote)
+    for command in (["add", "--all"], ["commit", "--message=All"]):
+        git(REPOSITORY, f"--git-dir={remote}", "--work-tree=.", *command)
+    options = ("--no-cache", "--no-deps", "--python", sys.executable, "--target", target)
+    uv("pip", "install", *options, f"git+{remote.as_uri()}")
+    assert contents(target / "tfrepro") == contents(site / "tfrepro")
+
+
+def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, site):
     assert "tfrepro.pytest_plugin" in next(site.glob("*/entry_points.txt")).read_text()
     workspace.env |= {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
     before = snapshot(site)
@@ -47,12 +71,20 @@ def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, t
     assert workspace.json("match", "error.txt")[0]["case"] == "tensorflow-31852"
     assert workspace.json("upgrade", "2.0", "2.2")
     assert workspace.json("report")["summary"]["confirmed"]
+    workspace.tfrepro("report")
+    workspace.tfrepro("report", "--out", "site")
+    assert (workspace.folder / "site" / "static" / "page.css").is_file()
     (workspace.folder / "script.py").write_text("import os, tensorflow\nprint(os.environ)\n1 / 0")
     (tried,) = workspace.json("try", "script.py", ONE_RELEASE)["cells"]
     assert tried["observed"]["type"] == "ZeroDivisionError"
     where = f"import sys\nassert sys.modules['_tfrepro_boot'].__file__.startswith({str(site)!r})"
-    workspace.case("demo", CHECK, main=where + FIXED_IN_2_13)
-    workspace.tfrepro("run", ONE_RELEASE)
+    (workspace.folder / "src" / "mypackage").mkdir(parents=True)
+    (workspace.folder / "src" / "mypackage" / "__init__.py").write_text(FIXED_IN_2_13)
+    own = "include: ../../src/mypackage\n" + CHECK
+    workspace.case("demo", own, main=f"{where}\nimport mypackage")
+    assert workspace.json("run", TWO_RELEASES)["summary"]["bug"] == 1
+    assert workspace.json("match", "error.txt") == []
+    assert workspace.json("match", "error.txt", "--published")
     assert snapshot(site) == before
 
 
@@ -69,7 +101,7 @@ def test_elsewhere_reading_works_and_running_says_what_to_use(workspace):
     for command in reading:
         done = elsewhere(*command.split())
         assert done.returncode == 0, (command, done.stderr)
-    for command in ("run", "try error.txt", "envs", "audit", "merge a --results b"):
+    for command in ("run", "try error.txt", "envs", "audit", "merge a --results b", "prune"):
         done = elsewhere(*command.split())
         assert (done.returncode, "WSL 2" in done.stderr) == (2, True)
 

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from support.pasted_errors import ANY_STACK, EVERYDAY, EXAMPLES, MASK, PLAIN
+from support.pasted_errors import ANY_STACK, AUTOGRAPH, EVERYDAY, EXAMPLES, MASK, PLAIN
 from support.recorded import HOSTILE, HOSTILE_SLUG, OK, example_project, raised, record, script
 from support.workspace import REPOSITORY, Workspace
 
@@ -97,6 +97,7 @@ class TestStanding:
         found = {each.case.slug: f"{each.state} | {each.sentence}" for each in cases}
         assert found == {
             "crash": "still broken | broken on 2.18",
+            "everyday": "still broken | broken on 2.18",
             "fixed": "fixed | broken on 2.12–2.13, fixed in 2.14",
             "gap": "fixed | broken on 2.12, fixed somewhere in 2.13–2.15",
             "grid": "still broken | written by 2.15: fine on 2.15, broken on 2.16–2.18",
@@ -300,7 +301,7 @@ class TestUpgrade:
             ("wrong/bug", "still broken"),
         }
         unknown = {key.partition("/")[0] for key, effect in found if effect == "unknown"}
-        assert unknown == {"crash", "grid", "new", "pinned", "stale", "waiting"}
+        assert unknown == {"crash", "everyday", "grid", "new", "pinned", "stale", "waiting"}
 
     @given(st.lists(st.sampled_from(catalogue().all), min_size=2, max_size=2))
     def test_going_back_breaks_what_going_forward_fixes(self, cases, releases):
@@ -353,10 +354,16 @@ class TestUpgrade:
         ]
         cells = [{"cell_type": "markdown", "source": "# A title"}]
         cells += [{"cell_type": "code", "source": text.splitlines(True)} for text in sources]
-        Path("a.ipynb").write_text(json.dumps({"cells": cells}))
-        result = run("upgrade", "2.12", "2.18", "a.ipynb")
-        assert "a.ipynb:cell 5:2: tf.ragged.stack" in result.out
-        assert "left out a.ipynb:cell 4:1: cannot be read as Python" in result.err
+        name = "a  long name " * 10 + "A.IPYNB"
+        Path(name).write_text(json.dumps({"cells": cells}))
+        for path in (name, "."):
+            result = run("upgrade", "2.12", "2.18", path)
+            assert f"{name}:cell 5:2: tf.ragged.stack" in result.out
+            assert f"left out {name}:cell 4:1: cannot be read as Python" in result.err
+
+    def test_code_without_tensorflow_is_not_called_unaffected(self, run):
+        Path("a.py").write_text("import torch")
+        assert "uses no API of TensorFlow" in run("upgrade", "2.12", "2.18", "a.py").err
 
     @pytest.mark.parametrize(
         ("name", "text", "cause"),
@@ -365,8 +372,9 @@ class TestUpgrade:
             ("a.py", "x = " + "-" * 100_000 + "1", "cannot be read as Python"),
             ("a.py", "#" * 5_000_000, "larger than the limit"),
             ("a.ipynb", "[]", "is not a Jupyter notebook"),
+            ("a.ipynb", '{"cells": [\n],}', "trailing comma at line 2"),
         ],
-        ids=["syntax", "nesting", "size", "notebook"],
+        ids=["syntax", "nesting", "size", "notebook", "json"],
     )
     def test_a_named_file_must_be_readable(self, run, name, text, cause):
         Path(name).write_text(text)
@@ -415,6 +423,15 @@ class TestMatch:
         Path("log").write_text(PLAIN, encoding="utf-8-sig")
         assert "2 layer = tf.keras.layers.GRU(2, stateful=False)" in run("match", "log").out
 
+    def test_a_notebook_is_read_by_its_outputs(self, run):
+        cell = {"cell_type": "code", "source": f"raise ValueError({MASK!r})"}
+        Path("a.ipynb").write_text(json.dumps({"cells": [cell]}))
+        assert "has no output" in run("match", "a.ipynb", status=2).err
+        output = {"ename": "TypeError", "traceback": AUTOGRAPH.split("\n")}
+        Path("a.ipynb").write_text(json.dumps({"cells": [cell | {"outputs": [output]}]}))
+        found = json.loads(run("match", "a.ipynb", "--json").out)
+        assert [each["case"] for each in found] == ["regressed"]
+
     def test_it_says_when_none_fits(self, run):
         Path("log").write_text("ValueError: something else")
         assert "No known case fits" in run("match", "log").out
@@ -440,6 +457,12 @@ class TestMatch:
     def test_an_everyday_error_fits_no_published_case(self, published, error):
         assert find_matches(published, ANY_STACK + error) == []
 
+    def test_a_wrong_axis_is_a_bug_only_in_a_saved_model(self, published):
+        error = "\nValueError: Invalid axis: 4"
+        assert find_matches(published, "layers.BatchNormalization(axis=4)" + error) == []
+        (match,) = find_matches(published, "models.load_model(path)" + error)
+        assert match.standing.case.slug == "tensorflow-56556"
+
     @pytest.mark.parametrize(
         ("data", "cause"),
         [(b" \n", "is empty"), (PLAIN.encode("utf-16"), "not UTF-8"), (b"x" * 5_000_000, "limit")],
@@ -448,6 +471,17 @@ class TestMatch:
     def test_bad_input(self, run, data, cause):
         Path("log").write_bytes(data)
         assert cause in run("match", "log", status=2).err
+
+
+def test_the_published_cases_can_be_asked_for_beside_ones_own(example, capsys, monkeypatch):
+    monkeypatch.chdir(example.folder)
+    assert main(["upgrade", "2.12", "2.18", "--json"]) == 0
+    own = capsys.readouterr()
+    assert "Add --published" in own.err
+    assert main(["upgrade", "2.12", "2.18", "--json", "--published"]) == 0
+    shipped = capsys.readouterr()
+    assert ("addons-2865" in own.out, "addons-2865" in shipped.out) == (False, True)
+    assert shipped.err == ""
 
 
 @pytest.mark.parametrize("command", ["report", "upgrade 2.12 2.18", "match log"])

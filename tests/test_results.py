@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tfrepro.cli import main
 from tfrepro.errors import InputError
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.releases import one_release
@@ -13,6 +14,7 @@ from tfrepro.results.merge import merge
 from tfrepro.results.precedence import best
 
 COLUMN = Column(one_release("2.15"))
+EARLY, LATE = "2027-01-01T00:00:00Z", "2027-01-02T00:00:00Z"
 OK = (Observation(Kind.OK),)
 FAILED = (Observation(Kind.EXCEPTION, "ValueError", 'é\n"', ("Exception",), count=2),)
 # A file of format 1, which every later release must open whole.
@@ -64,8 +66,8 @@ def test_the_best_record_is_the_same_in_any_order(rivals, chance):
 
 
 def test_the_later_evidence_wins():
-    old, new = Record("f", "1", FAILED), Record("g", "2", OK)
-    assert best([old, new, Record("g", "3", error="e")]) == new
+    old, new = Record("f", EARLY, FAILED), Record("g", LATE, OK)
+    assert best([old, new, Record("g", "2027-01-03T00:00:00Z", error="e")]) == new
 
 
 def test_format_1_opens_whole(path, tmp_path):
@@ -77,8 +79,8 @@ def test_format_1_opens_whole(path, tmp_path):
 def test_folders_merge_to_the_same_bytes_in_any_order(tmp_path):
     shards = [Results(tmp_path / str(n)) for n in range(4)]
     for number, shard in enumerate(shards):
-        own = {"shared": Record("f", "1", (Observation(Kind.EXIT, str(number)),))}
-        shard.update(COLUMN, own | {f"own-{number}": Record("f", "1", FAILED)})
+        own = {"shared": Record("f", EARLY, (Observation(Kind.EXIT, str(number)),))}
+        shard.update(COLUMN, own | {f"own-{number}": Record("f", EARLY, FAILED)})
     merged = set()
     for seed in range(4):
         target = Results(tmp_path / f"merged-{seed}")
@@ -89,13 +91,19 @@ def test_folders_merge_to_the_same_bytes_in_any_order(tmp_path):
     assert len(json.loads(merged.pop())["cells"]) == 5
 
 
+def test_a_folder_without_results_is_named_among_those_that_merge(path, tmp_path, capsys):
+    wrong = path.parent
+    assert main(["merge", str(tmp_path), str(wrong), "--results", str(tmp_path / "all")]) == 0
+    assert capsys.readouterr().err == f"tfrepro: {wrong}: holds no results.\n"
+
+
 def test_two_writers_keep_each_others_cells(tmp_path):
     one, other = Results(tmp_path), Results(tmp_path)
     assert one.records(COLUMN) == other.records(COLUMN) == {}
-    one.update(COLUMN, {"a": Record("f", "1", OK), "both": Record("f", "1", OK)})
-    other.update(COLUMN, {"b": Record("f", "1", OK), "both": Record("f", "2", error="e")})
+    one.update(COLUMN, {"a": Record("f", EARLY, OK), "both": Record("f", EARLY, OK)})
+    other.update(COLUMN, {"b": Record("f", EARLY, OK), "both": Record("f", LATE, error="e")})
     assert Results(tmp_path).records(COLUMN) == dict.fromkeys(
-        ["a", "b", "both"], Record("f", "1", OK)
+        ["a", "b", "both"], Record("f", EARLY, OK)
     )
 
 
@@ -109,11 +117,13 @@ def test_two_writers_keep_each_others_cells(tmp_path):
         (FORMAT_1.replace('"format": 1', '"format": 2'), "has format 2"),
         ('{"format": 2, "new": []}', "Upgrade tfrepro"),
         (FORMAT_1.replace('"release": "2.15.1"', '"release": "2.14.1"'), "Move it there"),
+        (FORMAT_1.replace('"format": 1', '"format": Infinity'), "is damaged .format"),
+        (FORMAT_1.replace("00:00Z", "00:00+05:30"), "a/b.date: is not written as"),
     ],
-    ids=["cut", "empty", "deep", "unknown-key", "newer", "much-newer", "misplaced"],
+    ids=["cut", "empty", "deep", "unknown-key", "newer", "much-newer", "misplaced", "inf", "zone"],
 )
 def test_a_file_that_cannot_be_read_whole_is_named_and_left_alone(path, tmp_path, text, words):
     path.write_text(text)
     with pytest.raises(InputError, match=f"2.15.1.json: .*{words}"):
-        Results(tmp_path).update(COLUMN, {"a": Record("f", "1", OK)})
+        Results(tmp_path).update(COLUMN, {"a": Record("f", EARLY, OK)})
     assert path.read_text() == text

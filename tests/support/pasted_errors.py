@@ -23,6 +23,20 @@ TypeError: in user code:
 PLACEMENT = "InvalidArgumentError: Cannot assign a device for operation"
 CHAIN = "\nDuring handling of the above exception, another exception occurred:\n\n"
 DUMP = 'Fatal Python error: Segmentation fault\n\n  File "ops.py", line 3 in {}\n'
+NOT_ITERABLE = "'NoneType' object is not iterable"
+WRONG_SHAPE = "Shapes (2,) and (3,) are incompatible"
+TRIPS = ("inputs.get_next", "inputs._padding", "spec.dummy_tensor")
+CHECKS = ("sequential.build", "layer.__call__", "input_spec.assert_compatible")
+LOADS = ("serialization.deserialize_keras_object", "sequential.from_config", *CHECKS)
+
+
+def frames(*names, form='  File "keras/{}.py", line 7, in {}\n    work()\n'):
+    return "".join(form.format(*name.split(".")) for name in names)
+
+
+def traceback(stack, error):
+    return f"Traceback (most recent call last):\n{frames('train.from_config')}{stack}{error}"
+
 
 EXAMPLES = {
     "other names, shapes and paths": (PLAIN, {"fixed"}),
@@ -43,6 +57,29 @@ EXAMPLES = {
     "a crash in the case's API": (DUMP.format("bincount"), {"crash"}),
     "a line of output": ("Epoch 1\nW0102 b.cc:7] The bins were not freed\nEpoch 2", {"crash"}),
     "an everyday error in the case's API": (f"{PLACEMENT} a/embedding_lookup", {"waiting"}),
+    "Python's error in the case's frames": (
+        traceback(frames(*TRIPS), f"TypeError: {NOT_ITERABLE}"),
+        {"everyday"},
+    ),
+    "the same in a notebook": (
+        traceback(
+            frames(*TRIPS, form="File ~/{}.py:7, in A.{}(x)\n"), f"TypeError: {NOT_ITERABLE}"
+        ),
+        {"everyday"},
+    ),
+    "Python's error in some of the frames": (
+        traceback(frames(*TRIPS[1:]), f"TypeError: {NOT_ITERABLE}"),
+        set(),
+    ),
+    "another error in the case's frames": (traceback(frames(*TRIPS), "TypeError: no"), set()),
+    "a wrong shape on loading": (
+        traceback(frames(*LOADS), f"ValueError: {WRONG_SHAPE}"),
+        {"everyday"},
+    ),
+    "a wrong shape in the frames that check any input": (
+        traceback(frames(*CHECKS), f"ValueError: {WRONG_SHAPE}"),
+        set(),
+    ),
     "an everyday error elsewhere": (f"{PLACEMENT} a/MatMul", set()),
     "a crash elsewhere": (DUMP.format("matmul"), set()),
     "a crash with no detail": ("Segmentation fault (core dumped)", set()),
@@ -82,6 +119,11 @@ EVERYDAY = [
     "InvalidArgumentError: Cannot add tensor to the batch: number of elements does not match.",
     "NotImplementedError: Iterating over a symbolic KerasTensor is not supported.",
     "RuntimeError: `merge_call` called while defining a new graph or a tf.function.",
+    "ValueError: Cannot convert a partially known TensorShape (1, None) to a Tensor.",
+    "ValueError: At most one of `clipnorm` and `global_clipnorm` can be set. Received: clipnorm=1",
+    "ValueError: All `axis` values to be kept must have known shape. Got axis: (-1,), input shape",
+    "InvalidArgumentError: shift and axis must have the same size [Op:Roll]",
+    "InvalidArgumentError: Value for attr 'T' of string is not in the list of allowed values: half",
     "UnknownError: CUDNN_STATUS_BAD_PARAM",
     "F tensor_shape.cc:357] Check failed: d < dims() (2 vs. 2)",
 ]

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 
+from support.pasted_errors import CHECKS, LOADS, NOT_ITERABLE, TRIPS, WRONG_SHAPE, frames
 from support.workspace import Workspace
 from tfrepro.cases.model import Device
 from tfrepro.envs.lock import Request
@@ -58,7 +59,7 @@ def record(workspace, slug, text, rows, device="cpu", keras=None, **scripts):
 
 def example_project(folder, env):
     workspace = Workspace(folder, env)
-    for add in (_fixed_and_regressed, _without_a_fix, _variants, _crashes, _hostile):
+    for add in (_fixed_and_regressed, _without_a_fix, _variants, _crashes, _everyday, _hostile):
         add(workspace)
     return workspace
 
@@ -188,6 +189,17 @@ def _crashes(workspace):
         },
         a=script("tf.math.bincount([])"),
     )
+
+
+def _everyday(workspace):
+    rows = {
+        "trips": {"2.18": raised("TypeError", NOT_ITERABLE, stack=frames(*TRIPS))},
+        "loads": {"2.18": raised("ValueError", WRONG_SHAPE, stack=frames(*LOADS))},
+        "checks": {"2.18": raised("ValueError", WRONG_SHAPE, stack=frames(*CHECKS))},
+    }
+    types = {"trips": "TypeError", "loads": "ValueError", "checks": "ValueError"}
+    checks = (f"  {n}: {{script: a.py, symptom: {{raises: {t}}}}}" for n, t in types.items())
+    record(workspace, "everyday", "\n".join(["checks:", *checks]), rows, a=script())
 
 
 def _hostile(workspace):

@@ -9,7 +9,8 @@ from tfrepro.report.clues import known_errors
 from tfrepro.report.document import as_json
 from tfrepro.report.match import find_matches, lookalikes
 from tfrepro.report.match_answer import lookalike_text, match_document, match_text
-from tfrepro.report.published import read_project, uses_published
+from tfrepro.report.notebooks import is_notebook, printed, read_cells
+from tfrepro.report.published import chosen_cases, is_published, read_project
 from tfrepro.report.standing import standings
 from tfrepro.report.terminal import terminal_width
 
@@ -17,8 +18,8 @@ MAX_BYTES = 4 * MIB
 
 
 def main(args: Namespace) -> int:
-    text = _pasted(args.file)
-    project, table = read_project(args.cases, args.results)
+    text = _outputs(Path(args.file)) if is_notebook(Path(args.file)) else _pasted(args.file)
+    project, table = read_project(chosen_cases(args.cases, args.published), args.results)
     known = list(known_errors(standings(table)))
     matches = find_matches(known, text)
     if args.json:
@@ -26,12 +27,23 @@ def main(args: Namespace) -> int:
     elif matches:
         print(match_text(matches, terminal_width()))
     else:
-        where = "published" if uses_published(args.cases) else f"in {project.folder}"
+        where = "published" if is_published(project) else f"in {project.folder}"
         answer = f"No known case fits this error, of the {len(table.lines)} {where}."
         print(plain(answer), flush=True)
+        if not (args.cases or is_published(project)):
+            print("Add --published for the cases that ship with tfrepro.", file=sys.stderr)
         if alike := lookalikes(known, text):
             print(lookalike_text(alike, terminal_width()), file=sys.stderr)
     return 0
+
+
+def _outputs(notebook: Path) -> str:
+    text = printed(read_cells(notebook))
+    if not text.strip():
+        raise InputError(f"{notebook}: has no output. Save it after the cell has failed.")
+    if len(text) > MAX_BYTES:
+        raise InputError(f"{notebook}: has more output than the limit of {MAX_BYTES // MIB} MiB.")
+    return text
 
 
 def _pasted(file: str) -> str:

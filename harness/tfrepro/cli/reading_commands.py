@@ -1,19 +1,20 @@
-"""Options of the commands that only read results. Imports nothing slow."""
+"""Options of the commands that work on recorded results. Imports nothing slow."""
 
+import argparse
 from pathlib import Path
 
 from tfrepro.cli.options import Commands, add_command, add_folders, add_json
 
 
 def add_commands(commands: Commands) -> None:
-    for add in (_report, _upgrade, _match):
+    for add in (_report, _upgrade, _match, _prune):
         add(commands)
 
 
 def _report(commands: Commands) -> None:
     summary = "print the recorded table and update COMPATIBILITY.md, or write the site"
     parser = add_command(commands, "report", summary, "tfrepro report --out site")
-    add_folders(parser)
+    _add_sources(parser)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--out", type=Path, metavar="DIR", help="write the static site there")
     add_json(output)
@@ -30,16 +31,32 @@ def _upgrade(commands: Commands) -> None:
         "paths", nargs="+", default=[], type=Path, metavar="PATH", help=text
     )
     paths.required = False
-    parser.usage = "%(prog)s [-h] [--cases DIR] [--results DIR] [--json] FROM TO [PATH ...]"
-    add_folders(parser)
+    parser.usage = "%(prog)s [OPTIONS] FROM TO [PATH ...]"
+    _add_sources(parser)
     add_json(parser)
 
 
 def _match(commands: Commands) -> None:
     summary = "find the known cases that fit an error"
     parser = add_command(commands, "match", summary, "python train.py 2>&1 | tfrepro match")
-    parser.add_argument(
-        "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
-    )
-    add_folders(parser)
+    text = "a log or a notebook (default: standard input)"
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help=text)
+    _add_sources(parser)
     add_json(parser)
+
+
+def _prune(commands: Commands) -> None:
+    summary = "list the records of checks that no longer exist, or delete them"
+    parser = add_command(commands, "prune", summary, "tfrepro prune --delete", runs_cells=True)
+    add_folders(parser)
+    parser.add_argument("--delete", action="store_true", help="default: only list them")
+
+
+def _add_sources(parser: argparse.ArgumentParser) -> None:
+    cases = parser.add_mutually_exclusive_group()
+    text = "default: cases, if it holds one, else the published ones"
+    cases.add_argument("--cases", type=Path, metavar="DIR", help=text)
+    text = "the cases that ship with tfrepro, even beside your own"
+    cases.add_argument("--published", action="store_true", help=text)
+    text = "default: results, beside the cases"
+    parser.add_argument("--results", type=Path, metavar="DIR", help=text)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from tfrepro.judge.messages import plain
 from tfrepro.releases import Release, catalogue, one_release
 from tfrepro.report.document import as_json
-from tfrepro.report.published import read_project
+from tfrepro.report.published import chosen_cases, is_published, read_project
 from tfrepro.report.sources import find_uses
 from tfrepro.report.standing import standings
 from tfrepro.report.terminal import terminal_width
@@ -15,10 +15,14 @@ from tfrepro.report.upgrade_answer import upgrade_document, upgrade_text
 def main(args: Namespace) -> int:
     start, target = one_release(args.start), one_release(args.target)
     uses = find_uses(args.paths, _notice)
-    project, table = read_project(args.cases, args.results)
+    project, table = read_project(chosen_cases(args.cases, args.published), args.results)
+    if not (args.cases or is_published(project)):
+        _notice("these are your own cases. Add --published for those that ship with tfrepro.")
     project.require_results()
     found = impacts(standings(table), start, target, uses)
-    if args.paths and not any(impact.uses for impact in found):
+    if args.paths and not uses:
+        _notice("your code uses no API of TensorFlow or Keras.")
+    elif args.paths and not any(impact.uses for impact in found):
         _notice("no case that this upgrade affects uses the same APIs as your code.")
     for release in dict.fromkeys([start, target]):
         if not any(

@@ -6,7 +6,7 @@ matter. The site's `match.js` applies the same clues, and one set of examples te
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tfrepro.cases.case import Row
 from tfrepro.judge.messages import headline, holds, normalise
@@ -14,6 +14,7 @@ from tfrepro.judge.observation import Observation
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.table import Line
 from tfrepro.report.apis import last_name, named_in_title, telling_apis
+from tfrepro.report.everyday import deciding_apis, deciding_frames, is_everyday
 from tfrepro.report.standing import Standing
 
 _MIN_WORDS = 3
@@ -29,32 +30,6 @@ _OWN = re.compile(
     r"""|(?:(?<=[Ll]ayer )|(?<=ode )|(?<=ariable )|(?<=odel )|(?<=name=))['"][^'"]{0,200}['"]"""
 )
 _QUOTED = re.compile(r"""(?<!\w)'[^']{0,200}'|"[^"]{0,200}"|<[^<>]{0,300}>""")
-# Ordinary mistakes give these every day, so the words alone point to no case.
-_EVERYDAY = re.compile(
-    # Python's
-    r"'NoneType' object (?!has no attribute '\w+_\w)|(?:list|tuple|string) index out of range"
-    r"|by zero|unsupported operand.*: '(?:[a-z]+|NoneType)' and '(?:[a-z]+|NoneType)'"
-    r"|unhashable type|'[a-z]+' object is not|values to unpack|positional argument|No such file"
-    r"|No module named '\w+'|recursion depth|from empty list|without an active exception"
-    r"|has no len\(\)"
-    # NumPy's
-    r"|truth value of|setting an array element|[Cc]annot reshape|be broadcast|out of bounds for"
-    # TensorFlow's and Keras's, on shapes and types
-    r"|[Ii]ncompatible shape|(?:are|is) incompatible|must be equal|is out of range|is not in \["
-    r"|of dimension \S* ?out of bounds|Input to reshape|Shape must be|Invalid input shape"
-    r"|expected axis|but it received|Cannot batch tensors|Cannot add tensor to the batch"
-    r"|Dimension must be|must have rank|Invalid reduction dimension|d < dims\(\)"
-    r"|does not match type|None values not supported"
-    r"|(?:Attempt|Tried|Failed) to convert(?! a value \(PerReplica)|must return zero or more"
-    # on graphs, models and their files
-    r"|as a Python `?bool|[Ii]terating over|You must feed|`merge_call` called while"
-    r"|Could not find variable|while reading resource variable|No gradients provided"
-    r"|has not (?:yet )?been built|does not correspond to any|input ran out of data"
-    r"|variables during loading|name already exists"
-    # on devices, and what only wraps another message
-    r"|Cannot assign a device|OOM when|CU(?:DNN|BLAS)_STATUS_"
-    r"|Graph execution error|Exception encountered when"
-)
 
 
 @dataclass(frozen=True)
@@ -68,7 +43,7 @@ class Clue:
     words: tuple[str, ...]
     """The rest of the recorded sentence. The message holds two thirds of them."""
     names: tuple[str, ...]
-    """The case's APIs, which may stand anywhere in the text."""
+    """The case's APIs, or the frames that it fails in. They may stand anywhere in the text."""
     names_needed: int
     """More than none where the message alone says too little."""
 
@@ -158,15 +133,24 @@ def _clues(row: Row, seen: set[Observation]) -> Iterator[Clue]:
             count = len(words | _words(exact))
             if is_own_assertion and count < _MIN_WORDS_OF_AN_ASSERTION:
                 continue
-            names = _names(row, besides=sentence)
-            is_vague = count < _MIN_WORDS or _EVERYDAY.search(sentence)
-            yield Clue(
+            stacks = {each.stack for each in seen if each.chain and holds(each.message, sentence)}
+            names = _folded(deciding_apis(sentence, stacks)) or _names(row, besides=sentence)
+            is_vague = count < _MIN_WORDS or is_everyday(sentence)
+            clue = Clue(
                 tuple(sorted(types)),
                 tuple(filter(None, map(fold, _OWN.split(exact)))),
                 tuple(sorted(words)),
                 names,
                 max(1, (len(names) + 1) // 2) if is_vague else 0,
             )
+            yield clue
+            for stack in sorted(stacks) if is_vague else ():
+                if frames := _folded(deciding_frames(sentence, stack, row.files)):
+                    yield replace(clue, names=frames, names_needed=len(frames))
+
+
+def _folded(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(map(fold, names))))
 
 
 def _raised_by_script(observation: Observation, row: Row) -> bool:

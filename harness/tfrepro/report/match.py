@@ -17,7 +17,7 @@ class Match:
     error: str
     """The pasted failure that fits, in one line. Empty for a bare message or a line of output."""
     shared_names: int
-    """How many of the case's APIs the pasted text names too."""
+    """How many of the case's APIs, or of its deciding frames, the pasted text names too."""
 
     @property
     def is_only_output(self) -> bool:

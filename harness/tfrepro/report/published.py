@@ -1,4 +1,4 @@
-"""The cases and results that the reading commands use when the user has none."""
+"""The cases and results that the reading commands use: the user's own, or those that ship."""
 
 from pathlib import Path
 
@@ -15,14 +15,19 @@ def published_cases() -> Path:
     return shipped if shipped.is_dir() else PACKAGE.parents[1] / "cases"
 
 
-def uses_published(cases: Path | None) -> bool:
+def chosen_cases(named: Path | None, published: bool) -> Path:
     """A folder that is merely called `cases` may be anything in somebody's project."""
-    return cases is None and not any(DEFAULT_CASES.glob(f"*/{CASE_FILE}"))
+    has_own = not published and any(DEFAULT_CASES.glob(f"*/{CASE_FILE}"))
+    return named or (DEFAULT_CASES if has_own else published_cases())
 
 
-def read_project(cases: Path | None, results: Path | None) -> tuple[Project, Table]:
+def is_published(project: Project) -> bool:
+    return project.folder.resolve() == published_cases().resolve()
+
+
+def read_project(cases: Path, results: Path | None) -> tuple[Project, Table]:
     """Cases may have no results yet, but a folder that was named must be there."""
-    project = Project(published_cases() if uses_published(cases) else cases, results)
+    project = Project(cases, results)
     rows = project.rows()
     if results:
         project.require_results()

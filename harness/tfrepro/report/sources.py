@@ -1,6 +1,5 @@
 """Where a user's scripts and notebooks use TensorFlow and Keras."""
 
-import json
 import os
 import re
 from collections import defaultdict
@@ -9,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfrepro.errors import InputError
-from tfrepro.files import MIB, read_bytes, read_text
+from tfrepro.files import MIB, read_bytes
 from tfrepro.report.apis import UNPARSABLE, apis_used
+from tfrepro.report.notebooks import is_notebook, read_cells
 
 MAX_SCRIPT_BYTES = 4 * MIB
-MAX_NOTEBOOK_BYTES = 64 * MIB
 _NOT_THE_USERS = ("site-packages", "dist-packages", "node_modules", "__pycache__")
 # A magic, a shell command, or a request for help.
 _IPYTHON = re.compile(
@@ -39,7 +38,7 @@ def find_uses(paths: Iterable[Path], notice: Callable[[str], None]) -> dict[str,
     uses = defaultdict(list)
     for file, is_named in _files(paths).items():
         try:
-            found = _notebook_uses(file, notice) if file.suffix == ".ipynb" else _script_uses(file)
+            found = _notebook_uses(file, notice) if is_notebook(file) else _script_uses(file)
             for use in found:
                 uses[use.api].append(use)
         except InputError as error:
@@ -64,8 +63,9 @@ def _files(paths: Iterable[Path]) -> dict[Path, bool]:
 def _sources_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if _is_the_users(Path(parent, name)))
-        paths = (Path(parent, name) for name in sorted(names) if name.endswith((".py", ".ipynb")))
-        yield from filter(Path.is_file, paths)
+        for path in (Path(parent, name) for name in sorted(names)):
+            if (path.suffix.lower() == ".py" or is_notebook(path)) and path.is_file():
+                yield path
 
 
 def _is_the_users(folder: Path) -> bool:
@@ -79,15 +79,11 @@ def _script_uses(file: Path) -> list[Use]:
 
 
 def _notebook_uses(file: Path, notice: Callable[[str], None]) -> list[Use]:
-    text = read_text(file, MAX_NOTEBOOK_BYTES)
-    try:
-        cells = [
-            (number, "".join(cell["source"]))
-            for number, cell in enumerate(json.loads(text)["cells"], 1)
-            if cell["cell_type"] == "code"
-        ]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise InputError(f"{file}: is not a Jupyter notebook.") from None
+    cells = [
+        (number, "".join(cell.source))
+        for number, cell in enumerate(read_cells(file), 1)
+        if cell.cell_type == "code"
+    ]
     if sum(len(source) for _, source in cells) > MAX_SCRIPT_BYTES:
         raise InputError(f"{file}: has more code than the limit of {MAX_SCRIPT_BYTES // MIB} MiB.")
     code, places = [], []

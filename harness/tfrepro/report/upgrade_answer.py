@@ -73,11 +73,14 @@ def _impact_lines(impact: Impact, width: int) -> Iterator[str]:
     details = [_move_text(standing, move) for move in impact.moves[:_MAX_MOVES]]
     if more := len(impact.moves[_MAX_MOVES:]):
         details.append(f"and {more} more")
+    for detail in details:
+        yield from wrapped(detail, width, INDENT, INDENT * 2)
     for api, group in list(_grouped_uses(impact))[:_MAX_APIS]:
-        details.append(f"{group[0]}: {api}" + f" (and {len(group) - 1} more)" * (len(group) > 1))
+        # Not wrapped: an editor must be able to follow the path.
+        more_uses = f" (and {len(group) - 1} more)" * (len(group) > 1)
+        yield INDENT + plain(f"{group[0]}: {api}{more_uses}").replace("\n", " ")
     broken = [move.line for move in impact.moves if move.after.word == Verdict.BUG]
-    for workaround in standing.workarounds(broken[0]) if broken else ():
-        details.append(workaround_text(workaround))
+    details = [workaround_text(each) for line in broken[:1] for each in standing.workarounds(line)]
     if case.file.intended:
         details.append(f"Intended behaviour: {case.file.intended}")
     for detail in details:

@@ -1,1 +1,1 @@
-"""The results folder: reading, writing and merging observations."""
+"""The results folder: reading, writing, merging and pruning observations."""

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,15 @@ class _File:
     cells: dict[str, Record]
 
 
+@dataclass
+class _AnyFormat:
+    format: int
+
+
 _FILE = TypeAdapter(_File)
+_ANY_FORMAT = TypeAdapter(_AnyFormat)
+# Dates are compared as text, so one in another zone or spelling could win a merge wrongly.
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\dZ)?", re.ASCII)
 
 
 class Results:
@@ -92,6 +101,10 @@ class Results:
         write_text(self._path(column), f'{head}, "cells": {{\n' + ",\n".join(cells) + "\n}}\n")
         self._records[column] = records
 
+    def remove(self, column: Column) -> None:
+        self._path(column).unlink()
+        self._records.pop(column, None)
+
     def keep_lock(self, name: str, lock: Lock) -> None:
         """Fingerprints rest on a lock that was resolved on request, so it lies beside them."""
         write_text(self.locks / name, str(lock))
@@ -131,19 +144,26 @@ class Results:
         try:
             file = _FILE.validate_json(text)
         except ValidationError as error:
-            with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
-                _check_format(path, int(json.loads(text)["format"]))
+            with contextlib.suppress(ValidationError):
+                _check_format(path, _ANY_FORMAT.validate_json(text).format)
             problem = error.errors()[0]
             at = ".".join(map(str, problem["loc"]))
-            raise InputError(
-                f"{path}: is damaged ({at}{at and ': '}{problem['msg']})."
-                " Restore it from version control, or delete it and run its column again."
-            ) from None
+            raise _damaged(path, f"{at}{at and ': '}{problem['msg']}") from None
         _check_format(path, file.format)
         if (file.release, file.device, file.platform) != (column.release.name, *column[1:]):
             held = f"{file.platform}/{file.device}/{file.release}.json"
             raise InputError(f"{path}: holds the results of {held}. Move it there.")
+        for key, record in file.cells.items():
+            if not _DATE.fullmatch(record.date):
+                raise _damaged(path, f"cells.{key}.date: is not written as 2027-01-31T23:59:00Z")
         return file.cells
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(
+        f"{path}: is damaged ({cause})."
+        " Restore it from version control, or delete it and run its column again."
+    )
 
 
 def _check_format(path: Path, found: int) -> None:
