@@ -280,6 +280,11 @@ def test_prompted_code_after_a_bare_import_is_run(tmp_path):
     assert read(tmp_path, text).script.code == "import tensorflow as tf\nprint(tf.abs(-1))\n# 1\n"
 
 
+def test_each_bare_assertion_of_a_line_gets_its_own_message():
+    told = "assert é, 'expected é'; assert b, 'b'; assert c, 'expected c'  # d"
+    assert with_assert_messages("assert é; assert b, 'b'; assert c  # d") == told
+
+
 def test_a_sentence_about_pip_installs_nothing():
     assert installs_of(["pip install tensorflow gives me an error"]).packages == {}
 

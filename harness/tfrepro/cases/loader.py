@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tfrepro.cases.case import PLAIN_VARIANT, Case
+from tfrepro.cases.case import PLAIN_VARIANT, Case, writers
 from tfrepro.cases.document import Document, Place
 from tfrepro.cases.expectations import applies
 from tfrepro.cases.model import DEFAULT_KERAS, CaseFile, Check, Device, Process, Step, Where
@@ -19,11 +19,15 @@ from tfrepro.files import MIB, read_text
 from tfrepro.releases import FIRST_WITH_KERAS_3, catalogue
 
 MAX_CASE_FILE_BYTES = MIB // 4
+MAX_ROWS = 2000
 _INHERITED = (
     *("symptom", "requires", "devices", "timeout", "repeat", "keras", "cuda_build"),
     *("packages", "env", "workers", "launcher"),
 )
 _MAX_BROKEN_SHOWN = 10
+
+_Cell = tuple[str, Device, str]
+"""Its release, its device and its variant."""
 
 
 def find_cases(folder: Path) -> list[Path]:
@@ -78,6 +82,8 @@ def build_case(folder: Path, document: Document, files: Mapping[str, bytes]) -> 
     except ValidationError as error:
         raise explain(error, document) from None
     checks = {name: _completed(name, file, document) for name in file.checks}
+    if sum(len(check.keras) * len(writers(check)) for check in checks.values()) > MAX_ROWS:
+        raise document.error(("checks",), f"has more than {MAX_ROWS} rows, counting each variant.")
     scripts = {name: _scripts(name, check, files, document) for name, check in checks.items()}
     every_script = list(itertools.chain(*scripts.values()))
     given = {name: files_for(own, every_script, files) for name, own in scripts.items()}
@@ -179,18 +185,15 @@ def _check_expectations(case: Case, name: str, document: Document) -> None:
                 problem = f"unknown variant {unknown!r}. {suggest(unknown, spelt)}"
                 raise document.error((*place, "variant"), problem)
             entries.append((place, where))
-    for (first_place, first), (place, second) in itertools.combinations(entries, 2):
-        if shared := _overlap(first, second, variants):
-            problem = f"overlaps an entry under `{first_place[3]}` on {shared}."
-            raise document.error(place, problem)
+    claimed: dict[_Cell, Place] = {}
+    # One entry cannot overlap, and most checks have no more.
+    for place, where in entries if len(entries) > 1 else ():
+        for cell in _cells_of(where, variants):
+            if (first := claimed.setdefault(cell, place)) != place:
+                raise document.error(place, f"overlaps an entry under `{first[3]}` on {cell[0]}.")
 
 
-def _overlap(first: Where, second: Where, variants: list[str]) -> str:
-    """A release on which both speak of the same cell."""
-    pairs = itertools.product(Device, variants)
-    if not any(applies(first, *pair) and applies(second, *pair) for pair in pairs):
-        return ""
-    shared = catalogue().all
-    for spec in filter(None, (first.tf, second.tf)):
-        shared = [release for release in shared if spec.covers(release)]
-    return shared[0].name if shared else ""
+def _cells_of(where: Where, variants: list[str]) -> list[_Cell]:
+    releases = [r.name for r in catalogue().all if where.tf is None or where.tf.covers(r)]
+    pairs = [pair for pair in itertools.product(Device, variants) if applies(where, *pair)]
+    return [(release, *pair) for release in releases for pair in pairs]

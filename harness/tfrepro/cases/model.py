@@ -29,6 +29,7 @@ NEED_A_MESSAGE = ("AssertionError", "Exception", "BaseException")
 # These come from outside, so they end a cell as `error`.
 OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 
+_MAX_ITEMS = 200
 _ROLES = ("chief", "worker", "ps", "evaluator")
 _RESERVED_VARIABLES = ("HOME", "TMPDIR", "PATH", "PYTHONPATH", "PYTHONHOME", "NO_GCE_CHECK")
 # Windows lacks some of these, and cases are read there too.
@@ -62,6 +63,8 @@ def _from_text(parse: Any, description: str, join: Any = ",".join) -> Any:
 
 
 def _as_list(value: object) -> object:
+    if isinstance(value, list) and len(value) > _MAX_ITEMS:
+        raise ValueError(f"has more than the limit of {_MAX_ITEMS} items.")
     return value if isinstance(value, list) else [value]
 
 

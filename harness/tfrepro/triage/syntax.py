@@ -4,7 +4,9 @@ import ast
 import builtins
 import symtable
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 EXPECTED = "expected "
 
@@ -83,13 +85,15 @@ def with_assert_messages(code: str) -> str:
     "assert (x == 1), 'expected x == 1'  # why"
     """
     lines = code.encode().split(b"\n")
-    nodes = ast.walk(parse(code) or ast.Pass())
-    bare = [node for node in nodes if isinstance(node, ast.Assert) and node.msg is None]
-    for node in sorted(bare, key=lambda node: (node.lineno, node.col_offset), reverse=True):
-        at, end = (node.end_lineno or 0) - 1, node.end_col_offset
-        test = node.test
-        stop = test.end_col_offset if test.end_lineno == test.lineno else None
-        condition = lines[test.lineno - 1][test.col_offset : stop].decode()
-        message = f", {EXPECTED + condition!r}".encode()
-        lines[at] = lines[at][:end] + message + lines[at][end:]
+    messages: dict[int, dict[int, bytes]] = defaultdict(dict)
+    for node in ast.walk(parse(code) or ast.Pass()):
+        if isinstance(node, ast.Assert) and node.msg is None:
+            test = node.test
+            stop = test.end_col_offset if test.end_lineno == test.lineno else None
+            condition = lines[test.lineno - 1][test.col_offset : stop].decode()
+            at, end = (node.end_lineno or 0) - 1, node.end_col_offset or 0
+            messages[at][end] = f", {EXPECTED + condition!r}".encode()
+    for at, own in messages.items():
+        line, spans = lines[at], pairwise([0, *sorted(own)])
+        lines[at] = b"".join(line[start:end] + own[end] for start, end in spans) + line[max(own) :]
     return b"\n".join(lines).decode()

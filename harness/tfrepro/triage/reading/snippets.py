@@ -103,21 +103,21 @@ class Contents:
     def add(self, block: Block, *, only_code: bool = False) -> None:
         """With `only_code`, as for a file or a notebook's cell, nothing is taken for text."""
         text = "\n".join(block.lines).strip("\n")
-        if only_code and parse(text):
+        is_valid = block.fenced and parse(text) is not None
+        if only_code and is_valid:
             self.snippets.append(Snippet(text, block))
             return
         if written := _WRITE_FILE.match(text):
             self.files[written[1]] = text.partition("\n")[2] + "\n"
             return
         # `python <<EOF` is valid Python too.
-        if not (block.fenced and parse(text)) or text.startswith("python"):
+        if not is_valid or text.startswith("python"):
             rest = self._take_one_liners(block, text)
             # In a cell, a command may be all that a suite holds.
             text = text if only_code else rest
         if _SHELL_CELL.match(text):
             self.shell += text.split("\n")
             return
-        is_valid = block.fenced and parse(text) is not None
         lines = text.split("\n")
         if not is_valid:
             text = text if only_code else plain(text)
