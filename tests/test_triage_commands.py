@@ -49,6 +49,11 @@ def test_a_script_that_fails_everywhere_or_is_only_slow_is_doubted(workspace):
     assert "still computing" in workspace.tfrepro(*arguments, stdin="while 1: pass").stdout
 
 
+def test_leaving_out_a_package_that_is_not_there_is_remarked_on(workspace):
+    said = workspace.tfrepro("try", "--show", "--without", "sonet", stdin=CODE).stderr
+    assert "does not install sonet" in said
+
+
 def test_the_comment_shows_printed_differences_as_text(workspace):
     code = 'import tensorflow as tf\nprint("same")\nprint("```\\x1b[2J", tf.__version__[:4])\n'
     comment = workspace.tfrepro("try", "-", "--tf", TWO, "--markdown", stdin=code).stdout
@@ -112,7 +117,7 @@ def test_new_reduces_a_bare_assertion_and_expects_the_other_failure(workspace):
     )
     name = write(workspace, "My bug.py", code)
     three = f"{TWO},2.14.0"
-    workspace.tfrepro("new", name, "--tf", three, "--name", "whole")
+    workspace.tfrepro("new", name, "--tf", three, "--name", "whole", "--title", " ")
     workspace.tfrepro("new", name, "--tf", three, "--reduce")
     assert (workspace.cases / "my-bug" / "repro.py").read_text().count("\n") == 2
     verdicts = [cell["verdict"] for cell in workspace.json("run", "--tf", three)["cells"]]
@@ -157,8 +162,8 @@ def test_bisect_of_a_case_follows_its_symptom(workspace, index):
         index.add("keras", version)
     code = "import keras\nassert keras.__version__ == '3.0.0', 'lost'"
     checks = "checks: {main: {script: main.py, symptom: {raises: AssertionError, message: lost}}}"
-    workspace.case("demo", checks, main=code)
-    text = workspace.tfrepro("bisect", "demo", "--package", "keras", "--tf", "2.17.0").stdout
+    workspace.case("tf.data", checks, main=code)
+    text = workspace.tfrepro("bisect", "tf.data", "--package", "keras", "--tf", "2.17.0").stdout
     assert "Regression in keras: 3.0.0 → 3.1.0" in text
     assert "https://github.com/keras-team/keras/compare/v3.0.0...v3.1.0" in text
     assert not workspace.results.exists()
@@ -193,6 +198,7 @@ def test_reduce_trusts_only_a_fresh_process(workspace):
             "--with: a package comes from the index",
         ),
         (["try", "--keras", "3.7"], "Did you mean '3.7.0'"),
+        (["try", "--log", " "], "--log: is empty"),
         (["try", "--timeout", "nan"], "not a number of seconds"),
         (["new", "-", "--name", "../x"], "--name: should be"),
         (["new", "-", "--source", "x"], "--source: should be"),

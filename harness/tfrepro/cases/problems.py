@@ -34,11 +34,11 @@ def explain(error: ValidationError, document: Document) -> InputError:
     found = error.errors()
     # A misspelt key is also a missing one, and a list that lost an item is also too short.
     causes = [each for each in found if each["type"] not in ("missing", "too_short")] or found
-    messages = (str(document.error(each["loc"], _problem(each))) for each in causes[:_MAX_SHOWN])
+    messages = (str(document.error(each["loc"], problem_of(each))) for each in causes[:_MAX_SHOWN])
     return InputError("\n".join(messages))
 
 
-def _problem(details: ErrorDetails) -> str:
+def problem_of(details: ErrorDetails) -> str:
     kind, place, value = details["type"], details["loc"], details["input"]
     if kind == "extra_forbidden":
         key = str(place[-1])
@@ -47,7 +47,7 @@ def _problem(details: ErrorDetails) -> str:
         if key in _KEY_HINTS:
             return f"unknown key {key!r}. {_KEY_HINTS[key]}"
         return f"unknown key {key!r}. {suggest(key, _keys_at(place[:-1]))}"
-    if place[-1] == "raises" and isinstance(value, list):
+    if place[-1:] == ("raises",) and isinstance(value, list):
         return "should be one class. For several, name a base that they share, with a `message`."
     if kind == "missing":
         return f"the key {place[-1]!r} is missing."

@@ -7,13 +7,13 @@ from pathlib import Path
 from tfrepro.cases.case import Row
 from tfrepro.cases.model import Step
 from tfrepro.cases.scripts import CASE_FILE
-from tfrepro.envs.lock import Package
+from tfrepro.envs.lock import TENSORFLOW_DISTRIBUTIONS, Package
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError, InputError
 from tfrepro.execute.ledger import Outcome
 from tfrepro.execute.sandbox import find_sandbox
 from tfrepro.matrix.cell import Cell
-from tfrepro.matrix.project import Project
+from tfrepro.matrix.project import DEFAULT_CASES, Project
 from tfrepro.releases import Spec, one_release
 from tfrepro.report.document import as_json
 from tfrepro.report.terminal import terminal_width
@@ -32,13 +32,13 @@ _ONLY_FOR_A_REPORT = ("devices", "timeout", "repeat", "extra", "without", "keras
 def main(args: Namespace) -> int:
     if args.versions and not args.package:
         raise InputError("--versions limits the versions of a package. Name that with --package.")
-    if (args.package or "").lower() in ("tensorflow", "tensorflow-cpu"):
+    if args.package and Package(args.package).name in TENSORFLOW_DISTRIBUTIONS:
         args.package = None
     if args.package:
         intake.require_valid("--package", Step, packages=args.package)
         if not re.fullmatch(r"[\w.-]+", args.package):
             raise InputError("--package: takes a name alone. Limit its versions with --versions.")
-    failure, cells, probes = _scan_case(args) if _names_a_case(args.report) else _scan_report(args)
+    failure, cells, probes = _scan_case(args) if _names_a_case(args) else _scan_report(args)
     if args.package:
         package = Package(args.package).name
         found = along_versions(package, cells, probes)
@@ -53,11 +53,14 @@ def main(args: Namespace) -> int:
     return 3 if probes.errors else 0
 
 
-def _names_a_case(name: str) -> bool:
-    path = Path(name)
+def _names_a_case(args: Namespace) -> bool:
+    name, path = args.report, Path(args.report)
     if path.is_dir() or path.name == CASE_FILE:
         return True
-    return not (name == "-" or is_url(name) or path.exists() or path.suffix[1:].isalpha())
+    if name == "-" or is_url(name) or path.exists():
+        return False
+    # What is neither should be missed as a file if it looks like one.
+    return ((args.cases or DEFAULT_CASES) / name).is_dir() or not path.suffix[1:].isalpha()
 
 
 def _cells(row: Row, args: Namespace) -> dict[str, Cell]:
@@ -70,7 +73,7 @@ def _cells(row: Row, args: Namespace) -> dict[str, Cell]:
 
 
 def _scan_case(args: Namespace) -> tuple[str, Mapping[str, Cell], Probes]:
-    if any(getattr(args, name) for name in _ONLY_FOR_A_REPORT):
+    if args.candidate > 1 or any(getattr(args, name) for name in _ONLY_FOR_A_REPORT):
         raise InputError(f"{args.report}: a case has its settings and its symptom in {CASE_FILE}.")
     path = Path(args.report)
     folder = path.parent if path.name == CASE_FILE else path

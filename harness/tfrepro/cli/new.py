@@ -22,8 +22,10 @@ from tfrepro.triage.trial import Trial
 
 def main(args: Namespace) -> int:
     report = intake.with_telling_asserts(intake.report_from(args))
-    report = replace(report, title=args.title or report.title, url=args.source or report.url)
-    intake.require_valid("--source", CaseFile, title="-", checks={"a": {}}, **_source(report))
+    title, url = (plain(each or "").strip() for each in (args.title, args.source))
+    report = replace(report, title=title or report.title.strip(), url=url or report.url)
+    if report.url:
+        intake.require_valid("--source", CaseFile, title="-", checks={"a": {}}, source=report.url)
     cases = args.cases or DEFAULT_CASES
     folder = _folder(cases, args.name, report)
     if folder:
@@ -54,10 +56,6 @@ def main(args: Namespace) -> int:
         similar.append("Releases that were not run are expected to pass, until `tfrepro accept`.")
     print(plain("\n".join([f"Wrote {folder}:\n", text, *similar, f"Next: {shlex.join(command)}"])))
     return 0
-
-
-def _source(report: Report) -> dict[str, str]:
-    return {"source": report.url} if report.url else {}
 
 
 def _folder(cases: Path, name: str | None, report: Report) -> Path | None:

@@ -15,7 +15,7 @@ from tfrepro.triage.trial import Trial
 
 def main(args: Namespace) -> int:
     failing = one_release(args.tf)
-    named = [] if args.passing in (None, "none") else Spec.parse(args.passing).select()
+    named = [] if (args.passing or "none").lower() == "none" else Spec.parse(args.passing).select()
     report = intake.report_from(args)
     intake.show(report, sys.stderr)
     lab, script = intake.lab_for(report, args), report.script

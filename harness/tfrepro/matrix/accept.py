@@ -100,7 +100,7 @@ def _rewritten(case: Case, checks: list[str], evidence: list[Judged]) -> str:
     if not problem:
         return text
     if original.has_aliases:
-        problem = "If it uses a YAML anchor or alias, write it out in full."
+        problem += "\nIf it uses a YAML anchor or alias, write it out in full."
     names = ", ".join(checks)
     raise InputError(f"{path}: `expect` of {names} cannot be rewritten, so none was. {problem}")
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from tfrepro.cases.case import Row
 from tfrepro.cases.model import Model, Step, Symptom
+from tfrepro.cases.problems import problem_of
 from tfrepro.envs.lock import Package
 from tfrepro.errors import InputError
 from tfrepro.matrix.cell import Cell
@@ -39,6 +40,10 @@ def report_from(args: Namespace) -> Report:
     report = read_report(args.report, github, args.candidate)
     replaced = {Package(each.strip()).name for each in (*extra, *(args.without or ()))}
     own = [each for each in report.script.packages if Package(each).name not in replaced]
+    named = {Package(each).name for each in report.script.packages}
+    if idle := [each for each in args.without or () if Package(each.strip()).name not in named]:
+        note = f"--without changes nothing: the report does not install {', '.join(idle)}."
+        report = replace(report, notes=(*report.notes, note))
     given = {name: getattr(args, name) for name in ("devices", "timeout", "repeat", "keras", "log")}
     settings = {name: value for name, value in given.items() if value}
     return replace(report, script=replace(report.script, packages=(*own, *extra), **settings))
@@ -49,8 +54,7 @@ def require_valid(option: str, model: type[Model], **values: object) -> None:
     try:
         model.model_validate(values)
     except ValidationError as error:
-        problem = error.errors()[0]["msg"].removeprefix("Value error, ")
-        raise InputError(f"{option}: {problem}") from None
+        raise InputError(f"{option}: {problem_of(error.errors()[0])}") from None
 
 
 def with_telling_asserts(report: Report) -> Report:
