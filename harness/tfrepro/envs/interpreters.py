@@ -22,7 +22,8 @@ def find_python(minor: str, store: Store) -> Path:
     probe = _PROBE if int(minor.split(".")[1]) < 12 else _PROBE.replace("distutils.core, ", "")
     for candidate in filter(None, [f"{sys.base_prefix}/bin/{program}", shutil.which(program)]):
         try:
-            found = run_command(f"Trying {candidate}", [candidate, "-I", "-c", probe])
+            # -S, because an environment will not see the packages of its interpreter.
+            found = run_command(f"Trying {candidate}", [candidate, "-I", "-S", "-c", probe])
         except HarnessError:
             continue
         version, _, path = found.strip().partition(" ")
