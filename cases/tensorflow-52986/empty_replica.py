@@ -1,5 +1,3 @@
-import traceback
-
 import tensorflow as tf
 
 if hasattr(tf.debugging, "disable_traceback_filtering"):
@@ -22,9 +20,5 @@ def step(images):
 train = tf.function(lambda images: strategy.run(step, args=(images,)), autograph=False)
 # The last batch holds one image, so the second replica gets none.
 batches = tf.data.Dataset.from_tensor_slices(tf.ones((5, 2, 2, 1))).batch(4)
-try:
-    for batch in strategy.experimental_distribute_dataset(batches):
-        train(batch)
-except AssertionError as error:
-    # The assertion has no message, so its line has to tell it apart.
-    raise AssertionError(traceback.extract_tb(error.__traceback__)[-1].line) from error
+for batch in strategy.experimental_distribute_dataset(batches):
+    train(batch)
