@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfrepro.cases.loader import load_case
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.errors import InputError
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.judge.verdicts import judge

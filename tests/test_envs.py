@@ -135,6 +135,35 @@ def test_an_index_password_is_not_shown(environments, index):
     assert "secret" not in str(raised.value)
 
 
+def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environments, index):
+    files = {
+        "keras/__init__.py": "def main(): print('hello')",
+        "keras/layers_test.py": "",
+        "keras-1.0.dist-info/entry_points.txt": "[console_scripts]\ngreet = keras:main",
+    }
+    index.add("keras", "1.0", files)
+    index.add("tensorflow-cpu", "2.15.0", {"tensorflow/__init__.py": ""}, requires=["keras"])
+    with environments.use(request_for()) as environment:
+        venv = environment.base.path
+        assert installed(environment.base) == {"tensorflow_cpu", "keras"}
+        compiled = (environment.site_packages / "keras").rglob("*.pyc")
+        assert [path.name.partition(".")[0] for path in compiled] == ["__init__"]
+        assert subprocess.check_output([venv / "bin" / "greet"], text=True) == "hello\n"
+        assert {path.name for path in venv.iterdir() if path.is_dir()} <= {"bin", "lib", "lib64"}
+
+
+@pytest.mark.parametrize("missing", ["tensorflow_cpu", "helper"])
+def test_an_environment_is_not_built_unless_both_its_halves_are(environments, index, missing):
+    index.add("helper", "1.0")
+    index.add("tensorflow-cpu", "2.15.0", {"tensorflow/__init__.py": ""}, requires=["helper"])
+    environments.lock(request_for())
+    shutil.rmtree(environments.store.root / "cache")
+    index.before_reply = lambda path: 404 if path.startswith(f"/files/{missing}") else None
+    with pytest.raises(HarnessError, match=missing), environments.use(request_for()):
+        pass
+    assert environments.store.entries() == []
+
+
 def test_extras_bring_no_second_tensorflow(environments, index):
     index.add("addon", "1.0", requires=["tensorflow<2.16", "helper"])
     index.add("addon", "1.5", requires=["tensorflow>=2.16"])

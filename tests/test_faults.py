@@ -171,6 +171,21 @@ def test_a_bad_index_is_an_error_that_replaces_nothing(recorded, index, trouble)
     assert_recovers(recorded)
 
 
+def test_without_bubblewrap_nothing_runs_and_the_builds_beside_it_end(recorded, index):
+    before = recorded.stored()
+    index.before_reply = lambda path: time.sleep(100) if path.startswith("/files/") else None
+    no_programs = {"PATH": str(recorded.folder), "TFREPRO_CONDA_CHANNEL": f"{index.url}conda"}
+    whole, recorded.env = recorded.env, recorded.env | no_programs
+    with recorded.start("run", TWO_RELEASES) as run:
+        _, stderr = run.communicate(timeout=60)
+    assert run.returncode == 3
+    assert "Installing bubblewrap" in stderr
+    assert recorded.stored() == before
+    assert recorded.leftovers() == []
+    recorded.env, index.before_reply = whole, lambda path: None
+    assert_recovers(recorded)
+
+
 def test_an_error_is_recorded_without_the_index_and_gives_way_to_evidence(workspace, index):
     workspace.case("demo", CHECK, main=FIXED_IN_2_13)
     index.before_reply = lambda path: 503

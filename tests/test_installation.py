@@ -74,6 +74,7 @@ def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, s
     workspace.tfrepro("report")
     workspace.tfrepro("report", "--out", "site")
     assert (workspace.folder / "site" / "static" / "page.css").is_file()
+    assert "--published" in workspace.tfrepro("run", "tensorflow-31852", status=2).stderr
     (workspace.folder / "script.py").write_text("import os, tensorflow\nprint(os.environ)\n1 / 0")
     (tried,) = workspace.json("try", "script.py", ONE_RELEASE)["cells"]
     assert tried["observed"]["type"] == "ZeroDivisionError"
@@ -85,6 +86,12 @@ def test_the_wheel_works_outside_the_checkout_and_is_not_written_to(workspace, s
     assert workspace.json("run", TWO_RELEASES)["summary"]["bug"] == 1
     assert workspace.json("match", "error.txt") == []
     assert workspace.json("match", "error.txt", "--published")
+    own_results = workspace.stored()
+    # The stand-in cannot run it, so the cell is unexpected.
+    done = workspace.tfrepro("run", "--published", "tensorflow-31852", ONE_RELEASE, status=1)
+    assert "tfrepro accept" not in done.stdout
+    assert list((workspace.folder / "published-results").rglob("2.12.0.json"))
+    assert workspace.stored() == own_results
     assert snapshot(site) == before
 
 

@@ -33,7 +33,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     for old, new in zip("abcdefgh", "bcdefghi", strict=True)
 )
 GRID = "steps: [{script: main.py, tf: 2.0..}, main.py]\n    keras: " + str(
-    [f"3.0.{patch}" for patch in range(100)]
+    [f"3.0.{patch}" for patch in range(2500)]
 )
 
 
@@ -114,8 +114,7 @@ def test_a_mistake_is_named_with_its_line(load, old, new, line, words):
         (GOOD.encode("latin-1"), "case.yaml:1: is not UTF-8"),
         (GOOD.encode("utf-16"), "is not UTF-8"),
         ("", "should be a mapping"),
-        (GOOD.replace("2.10", str([2.3] * 201)), "limit of 200 items"),
-        (GOOD.replace("script: main.py", GRID), "more than 2000 rows"),
+        (GOOD.replace("script: main.py", GRID), "more than 50,000 rows"),
         (GOOD.replace("\n", "\r").replace("    script", "\tscript"), "yaml:5: .* has a tab"),
     ],
     ids=[
@@ -126,7 +125,6 @@ def test_a_mistake_is_named_with_its_line(load, old, new, line, words):
         "latin-1",
         "utf-16",
         "empty",
-        "list",
         "grid",
         "cr",
     ],

@@ -473,6 +473,20 @@ class TestMatch:
         assert cause in run("match", "log", status=2).err
 
 
+def test_a_bare_assertion_within_a_package_matches_by_its_statement(published):
+    text = """Traceback (most recent call last):
+  File "train.py", line 24, in <module>
+    train(batch)
+  File "/env/tensorflow/python/distribute/distribute_lib.py", line 3052, in merge_call
+    return self._merge_call(merge_fn, args, kwargs)
+  File "/env/tensorflow/python/distribute/distribute_utils.py", line 62, in regroup
+    assert len(v) == len(v0)
+AssertionError
+"""
+    assert [m.line.row.case.slug for m in find_matches(published, text)] == ["tensorflow-52986"]
+    assert find_matches(published, text.replace("len(v0)", "size")) == []
+
+
 def test_the_published_cases_can_be_asked_for_beside_ones_own(example, capsys, monkeypatch):
     monkeypatch.chdir(example.folder)
     assert main(["upgrade", "2.12", "2.18", "--json"]) == 0

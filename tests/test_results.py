@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.releases import one_release
 from tfrepro.results.folder import Column, Results
 from tfrepro.results.merge import merge
-from tfrepro.results.precedence import best
+from tfrepro.results.precedence import best, supersedes
 
 COLUMN = Column(one_release("2.15"))
 EARLY, LATE = "2027-01-01T00:00:00Z", "2027-01-02T00:00:00Z"
@@ -63,6 +64,11 @@ def test_the_best_record_is_the_same_in_any_order(rivals, chance):
     assert bool(winner.error) == all(each.error for each in rivals)
     assert bool(winner.observations) == any(each.observations for each in alike)
     assert winner.caught == any(each.caught for each in alike)
+
+
+@given(records, records)
+def test_a_new_record_supersedes_by_its_kind_and_never_by_the_clock(new, old):
+    assert supersedes(new, old) == (best([replace(new, date="4"), old]).date == "4")
 
 
 def test_the_later_evidence_wins():

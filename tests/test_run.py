@@ -1,9 +1,11 @@
 """`tfrepro run`, end to end, on the stand-in TensorFlow."""
 
 import getpass
+import itertools
 import os
 import shlex
 import socket
+import time
 from pathlib import Path
 
 import pytest
@@ -201,3 +203,24 @@ def test_a_wrong_folder_is_no_silent_success(recorded):
     assert "no results lie" in recorded.tfrepro("merge", "cases", "--results=m", status=2).stderr
     assert "no such folder" in recorded.tfrepro("accept", "--results=typo", status=2).stderr
     assert "is one case" in recorded.tfrepro("run", "--cases=cases/demo", status=2).stderr
+
+
+def test_under_a_small_cap_the_writers_environments_are_built_in_turn(workspace, index):
+    text = """
+        checks:
+          main:
+            steps: [{script: write.py, tf: "2.13.0, 2.14.0, 2.15.0, 2.17.0"}, read.py]
+            symptom: {raises: ValueError}
+        """
+    workspace.case("demo", text, write="import tensorflow", read="import tensorflow")
+    asked = []
+
+    def slowly(path):
+        if path.startswith("/files/"):
+            asked.append(path)
+            time.sleep(0.1)
+
+    index.before_reply = slowly
+    workspace.env["TFREPRO_STORE_CAP"] = "3GB"
+    assert workspace.json("run", ONE_RELEASE)["summary"]["pass"] == 4
+    assert len([path for path, _ in itertools.groupby(asked)]) == len(set(asked)) == 5

@@ -1,10 +1,11 @@
-"""This machine's accelerators, from the driver and the PCI bus. Nothing here uses the network."""
+"""The kinds of device, and this machine's own, from the driver and the PCI bus alone."""
 
 import contextlib
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,16 @@ _TPU_MODELS = {
     "0x0083": "8i",
 }
 _V2_OR_V3, _BY_SUBSYSTEM = "0x0027", {"0x004e": "v2", "0x004f": "v3"}
+
+
+class Device(StrEnum):
+    CPU = "cpu"
+    GPU = "gpu"
+    TPU = "tpu"
+
+
+DEVICE_NAMES = tuple(device.value for device in Device)
+ACCELERATORS = (Device.GPU, Device.TPU)
 
 
 @dataclass(frozen=True)

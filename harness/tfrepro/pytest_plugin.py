@@ -9,9 +9,11 @@ from typing import Any
 
 import pytest
 
+from tfrepro.devices import DEVICE_NAMES
+
 _CASE_FILE = "case.yaml"
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "device": {"choices": ("cpu", "gpu", "tpu"), "default": "cpu", "help": "default: cpu"},
+    "device": {"choices": DEVICE_NAMES, "default": "cpu", "help": "default: cpu"},
     "results": {"type": Path, "metavar": "DIR", "help": "default: beside the cases"},
     "changed": {"action": "store_true", "help": "only cells with no current result"},
     "fresh": {"action": "store_true", "help": "a new process for every cell"},

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from support.pasted_errors import CHECKS, LOADS, NOT_ITERABLE, TRIPS, WRONG_SHAPE, frames
 from support.workspace import Workspace
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.lock import Request
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.matrix.cell import Cell

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from tfrepro.cases.case import PLAIN_VARIANT
-from tfrepro.cases.model import Device, Expect, Where
+from tfrepro.cases.model import Expect, Where
+from tfrepro.devices import Device
 from tfrepro.releases import Release
 
 

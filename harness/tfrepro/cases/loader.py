@@ -11,15 +11,16 @@ from pydantic import ValidationError
 from tfrepro.cases.case import PLAIN_VARIANT, Case, writers
 from tfrepro.cases.document import Document, Place
 from tfrepro.cases.expectations import applies
-from tfrepro.cases.model import DEFAULT_KERAS, CaseFile, Check, Device, Process, Step, Where
+from tfrepro.cases.model import DEFAULT_KERAS, CaseFile, Check, Process, Step, Where
 from tfrepro.cases.problems import explain
 from tfrepro.cases.scripts import CASE_FILE, files_for, read_folder, read_included
+from tfrepro.devices import Device
 from tfrepro.errors import InputError, suggest
 from tfrepro.files import MIB, read_text
 from tfrepro.releases import FIRST_WITH_KERAS_3, catalogue
 
 MAX_CASE_FILE_BYTES = MIB // 4
-MAX_ROWS = 2000
+MAX_ROWS = 50_000
 _INHERITED = (
     *("symptom", "requires", "devices", "timeout", "repeat", "keras", "cuda_build"),
     *("packages", "env", "workers", "launcher"),
@@ -83,7 +84,7 @@ def build_case(folder: Path, document: Document, files: Mapping[str, bytes]) -> 
         raise explain(error, document) from None
     checks = {name: _completed(name, file, document) for name in file.checks}
     if sum(len(check.keras) * len(writers(check)) for check in checks.values()) > MAX_ROWS:
-        raise document.error(("checks",), f"has more than {MAX_ROWS} rows, counting each variant.")
+        raise document.error(("checks",), f"has more than {MAX_ROWS:,} rows, with variants.")
     scripts = {name: _scripts(name, check, files, document) for name, check in checks.items()}
     every_script = list(itertools.chain(*scripts.values()))
     given = {name: files_for(own, every_script, files) for name, own in scripts.items()}

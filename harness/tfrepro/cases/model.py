@@ -3,7 +3,6 @@
 import re
 import shlex
 import signal
-from enum import StrEnum
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -17,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from tfrepro.devices import Device
 from tfrepro.errors import InputError, suggest
 from tfrepro.releases import REPORTED, Release, Spec, one_release
 from tfrepro.sizes import GB, parse_size
@@ -29,7 +29,6 @@ NEED_A_MESSAGE = ("AssertionError", "Exception", "BaseException")
 # These come from outside, so they end a cell as `error`.
 OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 
-_MAX_ITEMS = 200
 _ROLES = ("chief", "worker", "ps", "evaluator")
 _RESERVED_VARIABLES = ("HOME", "TMPDIR", "PATH", "PYTHONPATH", "PYTHONHOME", "NO_GCE_CHECK")
 # Windows lacks some of these, and cases are read there too.
@@ -40,12 +39,6 @@ _SIGNAL_ALIASES = {
 }  # fmt: skip
 
 T = TypeVar("T")
-
-
-class Device(StrEnum):
-    CPU = "cpu"
-    GPU = "gpu"
-    TPU = "tpu"
 
 
 def _from_text(parse: Any, description: str, join: Any = ",".join) -> Any:
@@ -63,8 +56,6 @@ def _from_text(parse: Any, description: str, join: Any = ",".join) -> Any:
 
 
 def _as_list(value: object) -> object:
-    if isinstance(value, list) and len(value) > _MAX_ITEMS:
-        raise ValueError(f"has more than the limit of {_MAX_ITEMS} items.")
     return value if isinstance(value, list) else [value]
 
 

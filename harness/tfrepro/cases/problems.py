@@ -7,7 +7,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tfrepro.cases.document import Document, Place
-from tfrepro.cases.model import CaseFile, Device
+from tfrepro.cases.model import CaseFile
+from tfrepro.devices import Device
 from tfrepro.errors import InputError, suggest
 
 _MAX_SHOWN = 5

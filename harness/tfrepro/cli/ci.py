@@ -3,7 +3,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from tfrepro.cases.loader import find_cases
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
 from tfrepro.host import missing_device

@@ -2,11 +2,11 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from tfrepro.devices import Hardware, detect
+from tfrepro.devices import ACCELERATORS, Hardware, detect
 
 
 def main(args: Namespace) -> int:
-    found = {device: detect(device) for device in ("gpu", "tpu")}
+    found = {device: detect(device) for device in ACCELERATORS}
     if args.json:
         print(json.dumps({device: _described(hardware) for device, hardware in found.items()}))
         return 0

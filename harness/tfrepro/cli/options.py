@@ -4,14 +4,13 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from tfrepro.devices import DEVICE_NAMES
 from tfrepro.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from tfrepro.releases import Spec
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
-_DEVICES = ("cpu", "gpu", "tpu")
 
 
 def add_command(
@@ -54,15 +53,25 @@ def add_tf(parser: argparse.ArgumentParser, default: str | None = "all") -> None
 
 def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--device", type=_device, default="cpu", metavar="|".join(_DEVICES), help="default: cpu"
+        "--device", type=_device, default="cpu", metavar="|".join(DEVICE_NAMES), help="default: cpu"
     )
+
+
+def add_cases(parser: argparse._ActionsContainer, default: str = "cases") -> None:
+    parser.add_argument("--cases", type=Path, metavar="DIR", help=f"default: {default}")
 
 
 def add_folders(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
-    parser.add_argument(
-        "--results", type=Path, metavar="DIR", help="default: results, beside the cases"
-    )
+    add_cases(parser)
+    _add_results(parser)
+
+
+def add_folders_or_published(parser: argparse.ArgumentParser, default: str = "cases") -> None:
+    cases = parser.add_mutually_exclusive_group()
+    add_cases(cases, default)
+    text = "the cases that ship with tfrepro, even beside your own"
+    cases.add_argument("--published", action="store_true", help=text)
+    _add_results(parser)
 
 
 def add_json(parser: argparse._ActionsContainer) -> None:
@@ -75,6 +84,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def _add_results(parser: argparse.ArgumentParser) -> None:
+    text = "default: results, beside the cases"
+    parser.add_argument("--results", type=Path, metavar="DIR", help=text)
+
+
 def _spec(text: str) -> "Spec":
     from tfrepro.releases import Spec
 
@@ -85,6 +99,6 @@ def _spec(text: str) -> "Spec":
 
 
 def _device(text: str) -> str:
-    if text.lower() not in _DEVICES:
-        raise argparse.ArgumentTypeError(f"unknown device {text!r}. {suggest(text, _DEVICES)}")
+    if text.lower() not in DEVICE_NAMES:
+        raise argparse.ArgumentTypeError(f"unknown device {text!r}. {suggest(text, DEVICE_NAMES)}")
     return text.lower()

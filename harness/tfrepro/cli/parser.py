@@ -10,6 +10,7 @@ from tfrepro.cli.options import (
     add_command,
     add_device,
     add_folders,
+    add_folders_or_published,
     add_json,
     add_names,
     add_tf,
@@ -52,7 +53,7 @@ def _run(commands: Commands) -> None:
     add_names(parser)
     add_tf(parser)
     add_device(parser)
-    add_folders(parser)
+    add_folders_or_published(parser)
     parser.add_argument("--changed", action="store_true", help="only cells with no current result")
     parser.add_argument("--fresh", action="store_true", help="a new process for every cell")
     parser.add_argument("--jobs", type=positive, metavar="N", help="cells at once")

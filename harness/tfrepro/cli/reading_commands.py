@@ -3,7 +3,13 @@
 import argparse
 from pathlib import Path
 
-from tfrepro.cli.options import Commands, add_command, add_folders, add_json
+from tfrepro.cli.options import (
+    Commands,
+    add_command,
+    add_folders,
+    add_folders_or_published,
+    add_json,
+)
 
 
 def add_commands(commands: Commands) -> None:
@@ -53,10 +59,4 @@ def _prune(commands: Commands) -> None:
 
 
 def _add_sources(parser: argparse.ArgumentParser) -> None:
-    cases = parser.add_mutually_exclusive_group()
-    text = "default: cases, if it holds one, else the published ones"
-    cases.add_argument("--cases", type=Path, metavar="DIR", help=text)
-    text = "the cases that ship with tfrepro, even beside your own"
-    cases.add_argument("--published", action="store_true", help=text)
-    text = "default: results, beside the cases"
-    parser.add_argument("--results", type=Path, metavar="DIR", help=text)
+    add_folders_or_published(parser, "cases, if it holds one, else the published ones")

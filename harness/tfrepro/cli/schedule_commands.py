@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from tfrepro.cli.options import Commands, add_command, add_device, add_folders
+from tfrepro.devices import ACCELERATORS
 
 
 def add_commands(commands: Commands) -> None:
@@ -20,7 +21,7 @@ def add_commands(commands: Commands) -> None:
 
     summary = "turn nox's list of sessions, on standard input, into jobs"
     plan = add("plan", summary, "nox --list --json -t matrix | tfrepro ci plan")
-    for device in ("gpu", "tpu"):
+    for device in ACCELERATORS:
         text = f"a self-hosted runner's label (default: no {device.upper()} jobs)"
         plan.add_argument(f"--{device}-runner", default="", metavar="LABEL", help=text)
     plan.add_argument("--changed", action="store_true", help="only cells with no current result")

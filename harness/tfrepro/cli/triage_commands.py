@@ -2,9 +2,8 @@
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
 
-from tfrepro.cli.options import Commands, add_command, add_json, add_tf, positive
+from tfrepro.cli.options import Commands, add_cases, add_command, add_json, add_tf, positive
 
 _REPORT = "a script, a Markdown issue, a notebook, - for standard input, or a GitHub URL"
 _ISSUE = "https://github.com/tensorflow/tensorflow/issues/40366"
@@ -35,7 +34,7 @@ def _bisect(commands: Commands) -> None:
     add_tf(parser, default=None)
     parser.add_argument("--package", metavar="NAME", help="scan its versions, on one release")
     parser.add_argument("--versions", default="", metavar="RANGE", help="such as '>=3.5,<3.9'")
-    _add_cases(parser)
+    add_cases(parser)
     add_json(parser)
 
 
@@ -55,7 +54,7 @@ def _new(commands: Commands) -> None:
     summary = "write a case from a report, with the symptom and expectations as observed"
     parser = _add_follower(commands, "new", summary, f"{_ISSUE} --reduce")
     add_tf(parser)
-    _add_cases(parser)
+    add_cases(parser)
     parser.add_argument("--name", help="the case's folder (default: from the URL or the file)")
     parser.add_argument("--title", help="default: the issue's, or the failure")
     parser.add_argument("--source", metavar="URL", help="the report's address, for a saved one")
@@ -76,10 +75,6 @@ def _add_follower(
     )
     _add_settings(parser)
     return parser
-
-
-def _add_cases(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cases", type=Path, metavar="DIR", help="default: cases")
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:

@@ -88,6 +88,11 @@ class Environments:
         largest = max((_ESTIMATED_SIZE[request.build] for request in requests), default=0)
         return max(1, self.store.cap // (largest + _ESTIMATED_SIZE[Build.CPU]))
 
+    def has_base(self, request: Request) -> bool:
+        """Whether the request's TensorFlow is in the store now."""
+        lock = self.shelf.find(request.base)
+        return lock is not None and self._base_entry(request, lock).receipt.exists()
+
     @contextlib.contextmanager
     def use(self, request: Request) -> Iterator[Environment]:
         """Hold the environment, building what is missing.
@@ -124,14 +129,17 @@ class Environments:
                 "build": request.build,
             }
 
-        name = f"{request.build}-{request.release}-{lock.digest[:8]}"
-        known = Entry(self.store.root / "envs" / name)
+        known = self._base_entry(request, lock)
         if known.facts() and not (known.path / "bin" / "python").exists():
             # The machine's interpreter has been removed since.
             known.condemn()
         size = _ESTIMATED_SIZE[request.build] - _ARCHIVE_SIZE * len(lock.archives)
-        with self.store.use("envs", name, build, size) as entry:
+        with self.store.use(known.kind, known.path.name, build, size) as entry:
             yield entry
+
+    def _base_entry(self, request: Request, lock: Lock) -> Entry:
+        name = f"{request.build}-{request.release}-{lock.digest[:8]}"
+        return Entry(self.store.root / "envs" / name)
 
     def _use_archive(self, archive: Archive) -> contextlib.AbstractContextManager[Entry]:
         def build(folder: Path) -> dict[str, str]:

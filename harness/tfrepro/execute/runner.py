@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.accelerators.accelerator import Accelerator
 from tfrepro.execute.accelerators.fit import circumstances, placement

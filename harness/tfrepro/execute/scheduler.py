@@ -17,7 +17,7 @@ from typing import Self
 
 import psutil
 
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
@@ -112,6 +112,10 @@ class Run:
             confirm_warm=options.mode is not Mode.FORKED,
         )
         self._recorder = Recorder(results, self._environments.shelf)
+        self._slots = options.jobs or _affordable_slots(options.mode)
+        room = self._environments.room_for(cell.runtimes[-1].request for cell in self._runnable)
+        self._open_batches = min(max(2, self._slots * 2 // 3), room)
+        self._spare_room = threading.Semaphore(max(1, room - self._open_batches))
         self._state = threading.Condition()
         self._runner: Future[Runner] = Future()
         self._cancelled = self._done = False
@@ -180,14 +184,14 @@ class Run:
                 self._state.notify_all()
 
     def _run_all(self) -> None:
-        slots = self._options.jobs or _affordable_slots(self._options.mode)
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
         long_first = sorted(self._runnable, key=self._memory.estimate, reverse=True)
         for cell in sorted(long_first, key=lambda c: c.release, reverse=self._options.newest_first):
             batches[cell.runtimes[-1]].append(cell)
-        room = self._environments.room_for(runtime.request for runtime in batches)
-        open_batches = min(max(2, slots * 2 // 3), room)
-        with ThreadPoolExecutor(slots) as pool, ThreadPoolExecutor(open_batches) as batch_pool:
+        with (
+            ThreadPoolExecutor(self._slots) as pool,
+            ThreadPoolExecutor(self._open_batches) as batch_pool,
+        ):
             # The first environments build while a machine without bubblewrap fetches it.
             work = [batch_pool.submit(self._run_batch, pool, *batch) for batch in batches.items()]
             with contextlib.closing(self._start_guests()):
@@ -240,7 +244,14 @@ class Run:
     def _run_cell(self, cell: Cell, warm: WarmServers | None = None) -> None:
         if not self._cancelled:
             with self._cancelling_on_failure():
-                self._settle(cell, self._runner.result().run(cell, warm))
+                with self._room_for(cell):
+                    execution = self._runner.result().run(cell, warm)
+                self._settle(cell, execution)
+
+    def _room_for(self, cell: Cell) -> contextlib.AbstractContextManager[object]:
+        """A writer's release, or a cell's that runs again, may need building outside any batch."""
+        is_built = all(self._environments.has_base(each.request) for each in cell.runtimes)
+        return contextlib.nullcontext() if is_built else self._spare_room
 
     def _settle(self, cell: Cell, execution: Execution) -> None:
         with self._state:

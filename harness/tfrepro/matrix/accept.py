@@ -10,8 +10,9 @@ from tfrepro.cases.case import PLAIN_VARIANT, Case
 from tfrepro.cases.document import Document
 from tfrepro.cases.edit import Entries, Entry, with_expect
 from tfrepro.cases.loader import MAX_CASE_FILE_BYTES, load_case
-from tfrepro.cases.model import Device, Where
+from tfrepro.cases.model import Where
 from tfrepro.cases.scripts import CASE_FILE
+from tfrepro.devices import Device
 from tfrepro.errors import InputError
 from tfrepro.files import read_text, write_text
 from tfrepro.judge.messages import GAP

@@ -7,7 +7,8 @@ from functools import cache
 
 from tfrepro.cases.case import Row
 from tfrepro.cases.expectations import entries_for
-from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Device, Step
+from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Step
+from tfrepro.devices import Device
 from tfrepro.envs.lock import Build, Package, Request
 from tfrepro.envs.shelf import LockShelf
 from tfrepro.envs.tpu import tpu_builds

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from tfrepro.cases.case import Row
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.lock import Request
 from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.tpu import select_for_tpu

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tfrepro.cases.case import Case, Row
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.shelf import LockShelf
 from tfrepro.judge.history import History
 from tfrepro.judge.messages import masked

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.errors import InputError, TfreproError
 from tfrepro.execute.ledger import Outcome
 from tfrepro.execute.scheduler import Mode, Options, Run

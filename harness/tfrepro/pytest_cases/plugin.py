@@ -82,7 +82,7 @@ class CaseCollector(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         from tfrepro.cases.loader import load_case
-        from tfrepro.cases.model import Device
+        from tfrepro.devices import Device
         from tfrepro.matrix.plan import only_changed, plan
 
         option, folder = self.config.option, self.path.parent

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tfrepro.cases.case import Row
+from tfrepro.judge.frames import frames_in
 from tfrepro.judge.messages import headline, holds, normalise
 from tfrepro.judge.observation import Observation
 from tfrepro.judge.verdicts import Verdict
@@ -95,6 +96,8 @@ def passages(failure: Observation) -> Iterator[tuple[str, str]]:
     """Each message of the failure, with its class or signal."""
     if not failure.chain:
         yield failure.type, failure.message or failure.logged
+    if failure.bare_assertion:
+        yield failure.type, failure.bare_assertion
     for raised in failure.chain:
         # AutoGraph may wrap an error in another class.
         for type_ in [raised.type, *re.findall(r"^ *(\w+Error): ", raised.message, re.M)]:
@@ -154,8 +157,8 @@ def _folded(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _raised_by_script(observation: Observation, row: Row) -> bool:
-    files = re.findall(r'File "([^"]*)"', observation.stack)
-    return not files or files[-1] in row.files
+    frames = frames_in(observation.stack)
+    return not frames or frames[-1].file in row.files
 
 
 def _names(row: Row, besides: str) -> tuple[str, ...]:

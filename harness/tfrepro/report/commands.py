@@ -3,7 +3,7 @@
 import shlex
 
 from tfrepro.cases.case import PLAIN_VARIANT
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.judge.messages import plain
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.project import DEFAULT_CASES, Project, results_beside

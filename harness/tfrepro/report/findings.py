@@ -14,6 +14,7 @@ from tfrepro.matrix.table import Table
 from tfrepro.report.commands import folder_options, repeat_command
 from tfrepro.report.document import as_json, table_document
 from tfrepro.report.markdown import FILE_NAME, write_compatibility
+from tfrepro.report.published import PACKAGE
 from tfrepro.report.terminal import table_text, totals, wrapped
 
 _MAX_DETAILED = 20
@@ -70,7 +71,7 @@ def run_text(
         )
         parts += _errors(outcomes, width)
     parts.append("\n".join(_drift(outcomes, width)))
-    if unexpected:
+    if unexpected and not project.folder.resolve().is_relative_to(PACKAGE):
         accept = plain(shlex.join(["tfrepro", "accept", *folder_options(project)]))
         parts.append(f"If the unexpected cells are right, write them into case.yaml: {accept}")
     return "\n\n".join(filter(None, [*parts, totals(table.cells)]))

@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from tfrepro.cases.case import Case, Row
-from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS, Device
+from tfrepro.cases.model import DEFAULT_KERAS, LEGACY_KERAS
+from tfrepro.devices import Device
 from tfrepro.judge.verdicts import Verdict
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Line, Table

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.envs.lock import Lock, read_lock
 from tfrepro.errors import HarnessError, InputError
 from tfrepro.files import MIB, read_text, write_text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter, ValidationError
 
-from tfrepro.cases.model import Device
+from tfrepro.devices import Device
 from tfrepro.errors import InputError
 from tfrepro.matrix.plan import only_changed, plan
 from tfrepro.matrix.project import Project

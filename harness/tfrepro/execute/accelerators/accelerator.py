@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tfrepro.cases.model import MEMORY_LIMIT, Device
-from tfrepro.devices import Chip, detect, free_memory
+from tfrepro.cases.model import MEMORY_LIMIT
+from tfrepro.devices import Chip, Device, detect, free_memory
 from tfrepro.envs.environments import Environment
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.execute.accelerators.access import KERNEL_CACHE_BYTES, gpu_access, tpu_access

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from tfrepro.cases.model import Device
-from tfrepro.devices import Hardware, detect
+from tfrepro.devices import Device, Hardware, detect
 from tfrepro.envs.cuda import cannot_use
 from tfrepro.execute.accelerators.access import TPU_TYPES
 from tfrepro.matrix.cell import Cell

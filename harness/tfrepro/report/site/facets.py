@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from tfrepro.cases.model import Device, Symptom
+from tfrepro.cases.model import Symptom
+from tfrepro.devices import Device
 from tfrepro.judge.history import ChangeKind
 from tfrepro.report.fixes import published_changes
 from tfrepro.report.standing import Standing

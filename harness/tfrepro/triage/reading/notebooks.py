@@ -1,26 +1,8 @@
-"""The cells of a Jupyter notebook, and the errors that it has kept."""
+"""A Jupyter notebook as a report: its code, and the errors that it has kept."""
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ValidationError
-
-from tfrepro.errors import InputError
-
-
-class _Output(BaseModel):
-    ename: str = ""
-    evalue: str = ""
-    text: str | list[str] = ""
-
-
-class _Cell(BaseModel):
-    cell_type: str
-    source: str | list[str] = ""
-    outputs: list[_Output] = []
-
-
-class _File(BaseModel):
-    cells: list[_Cell]
+from tfrepro.report.notebooks import parse_cells
 
 
 @dataclass(frozen=True)
@@ -31,12 +13,7 @@ class Notebook:
 
 
 def read_notebook(name: str, text: str) -> Notebook:
-    try:
-        cells = _File.model_validate_json(text).cells
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = " ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-        raise InputError(f"{name}: is not a Jupyter notebook of format 4: {cause}.") from None
+    cells = parse_cells(name, text)
     prose = ["".join(cell.source) for cell in cells if cell.cell_type == "markdown"]
     outputs = [
         f"Traceback (most recent call last):\n{output.ename}: {output.evalue}"
