@@ -145,3 +145,13 @@ def test_a_project_runs_its_own_package_and_an_edit_of_it_counts(workspace):
     assert verdicts(workspace.cells("run", ONE_RELEASE, "--changed", status=1)) == {"main": "bug"}
     workspace.case("demo", text.replace("../../src/mine", "../../../store"))
     assert "case.yaml:2: include" in workspace.tfrepro("run", ONE_RELEASE, status=2).stderr
+
+
+def test_attempts_that_fail_at_different_bare_assertions_are_counted_apart(workspace, index):
+    code = "import os\nheads = os.urandom(1)[0] % 2\nassert heads\nassert not heads\n"
+    index.add("coin", "1.0", {"coin/__init__.py": code})
+    symptom = "symptom: {raises: AssertionError, message: assert not heads}"
+    checks(workspace, toss=(f"{symptom}, packages: coin, repeat: 24", "import coin"))
+    (cell,) = workspace.json("run", ONE_RELEASE, status=1)["cells"]
+    assert cell["verdict"] == "bug"
+    assert 0 < cell["matched"] < cell["attempts"]

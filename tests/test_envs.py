@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 import os
+import resource
 import shutil
 import subprocess
+import sys
 import tarfile
 from dataclasses import replace
 from textwrap import dedent
@@ -24,6 +26,7 @@ from tfrepro.envs.resolve import resolve_extras
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError, InputError, UnavailableError
 from tfrepro.files import write_text
+from tfrepro.guest import precompile
 from tfrepro.releases import catalogue
 
 LINUX = "cp311-cp311-manylinux2014_x86_64"
@@ -139,6 +142,9 @@ def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environment
     files = {
         "keras/__init__.py": "def main(): print('hello')",
         "keras/layers_test.py": "",
+        "keras-1.0.data/data/share/notes.txt": "",
+        # Where the interpreter's platlibdir is lib64, compiled packages go this way.
+        "keras-1.0.data/data/lib64/native.so": "",
         "keras-1.0.dist-info/entry_points.txt": "[console_scripts]\ngreet = keras:main",
     }
     index.add("keras", "1.0", files)
@@ -149,7 +155,26 @@ def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environment
         compiled = (environment.site_packages / "keras").rglob("*.pyc")
         assert [path.name.partition(".")[0] for path in compiled] == ["__init__"]
         assert subprocess.check_output([venv / "bin" / "greet"], text=True) == "hello\n"
-        assert {path.name for path in venv.iterdir() if path.is_dir()} <= {"bin", "lib", "lib64"}
+        assert {p.name for p in venv.iterdir() if p.is_dir()} == {"bin", "lib", "lib64", "share"}
+        assert (venv / "share" / "notes.txt").exists() and (venv / "lib" / "native.so").exists()
+
+
+def test_an_environment_that_lacks_a_package_is_not_complete(environments, monkeypatch):
+    monkeypatch.setattr("tfrepro.envs.install.install_pins", lambda *_: None)
+    with pytest.raises(HarnessError, match="left out tensorflow"), environments.use(request_for()):
+        pass
+
+
+def test_bytecode_that_does_not_fit_the_disk_is_not_left(tmp_path):
+    (tmp_path / "small.py").write_text("")
+    (tmp_path / "large.py").write_text(f"text = {'x' * 10_000!r}")
+    subprocess.run(
+        [sys.executable, "-I", "-S", precompile.__file__],
+        input=f"{tmp_path}/large.py\n{tmp_path}/missing.py\n{tmp_path}/small.py".encode(),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        check=True,
+    )
+    assert [path.name.partition(".")[0] for path in tmp_path.glob("__pycache__/*")] == ["small"]
 
 
 @pytest.mark.parametrize("missing", ["tensorflow_cpu", "helper"])

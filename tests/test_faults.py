@@ -1,5 +1,6 @@
 """Kills, rivals, a full disk and a bad index: no wrong verdict, no lost cell, no leftover."""
 
+import contextlib
 import os
 import random
 import shlex
@@ -13,6 +14,8 @@ import time
 import pytest
 from support.cases import CHECK, FIXED_IN_2_13, ONE_RELEASE, TWO_RELEASES, checks, verdicts
 from support.index import wheel
+
+from tfrepro.results.folder import Results
 
 SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGKILL]
 RANDOM_KILLS = int(os.environ.get("TEST_KILLS", "4"))
@@ -96,6 +99,23 @@ def test_a_kill_in_the_middle_of_a_write(recorded):
     os.utime(draft, (0, 0))
     assert_recovers(recorded)
     assert not draft.exists()
+
+
+def test_ctrl_c_while_the_last_write_waits_loses_no_cell(recorded):
+    recorded.tfrepro("envs", TWO_RELEASES)
+    checks(recorded, "late", late="import time\ntime.sleep(0.5)")
+    with contextlib.ExitStack() as held:
+        held.enter_context(Results(recorded.results).exclusive())
+        with recorded.start("run", "late", ONE_RELEASE) as run:
+            recorded.wait_for_guests(run, 1)
+            while recorded.guests():
+                time.sleep(0.05)
+            time.sleep(1)
+            run.send_signal(signal.SIGINT)
+            time.sleep(0.5)
+            held.close()
+            run.communicate(timeout=60)
+    assert evidence(recorded)["late", "2.12.0"] == "pass"
 
 
 def test_kills_at_seeded_random_moments(recorded):

@@ -65,3 +65,11 @@ def test_nothing_is_deleted_in_doubt(project, capsys, slug, text, cause):
     assert main(["prune", "--delete"]) == 2
     assert cause in capsys.readouterr().err
     assert project.stored() == before
+
+
+def test_the_records_of_a_folder_of_cases_beside_this_one_stay(project):
+    (project.folder / "drafts" / "gone").mkdir(parents=True)
+    (project.folder / "drafts" / "gone" / "case.yaml").write_text(ONE)
+    assert main(["prune", "--delete"]) == 0
+    stored = b"".join(project.stored().values())
+    assert b'"gone/a"' in stored and b'"kept/b"' not in stored

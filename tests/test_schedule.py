@@ -149,7 +149,13 @@ def test_only_additions_are_adopted_from_the_job_that_resolves(tmp_path):
         json.dumps({"releases": json.loads(listed)["releases"][:1]})
     )
     assert ours.tfrepro("ci", "adopt", found).stdout == "new=[]\n"
-    for text, cause in [(listed.replace("3.11", "3.9"), "changes what"), ("{}", "is not a list")]:
+    entries = json.loads(listed)["releases"]
+    for text, cause in [
+        (listed.replace("3.11", "3.9"), "changes what"),
+        ("{}", "is not a list"),
+        (json.dumps({"releases": [*entries, {"x": "y"}]}), "is not a list"),
+        (json.dumps({"releases": [*entries, entries[0] | {"python": "3.9"}]}), "twice"),
+    ]:
         (found / "releases.json").write_text(text)
         assert cause in ours.tfrepro("ci", "adopt", found, status=2).stderr
     assert len(remote.subjects()) == 2

@@ -171,3 +171,13 @@ def test_a_race_once_caught_stays_caught(tmp_path):
     results.update(cell.column, {row.key: replace(missed, observations=(OK, OK, BUG), caught=True)})
     (outcome,), _ = Ledger([cell], Recorded(results, LockShelf()), []).add(cell, Execution(missed))
     assert (outcome.judged.verdict, outcome.to_store) == ("bug", None)
+
+
+def test_the_collector_is_spared_only_where_the_script_cannot_tell(workspace):
+    looks = "import gc\nassert gc.isenabled() and not gc.get_freeze_count()"
+    # Through a name that the check for forking does not know.
+    unaware = (
+        "import pydoc\ngc = pydoc.locate('gc')\nassert gc.isenabled() and gc.get_freeze_count()"
+    )
+    checks(workspace, looks=looks, unaware=unaware)
+    assert set(verdicts(workspace.cells("run", ONE_RELEASE, "--fresh")).values()) == {"pass"}

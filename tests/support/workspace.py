@@ -78,7 +78,7 @@ class Workspace:
         found = []
         for process in psutil.process_iter(["cmdline", "create_time", "status"]):
             command = process.info["cmdline"] or [""]
-            if command[0].startswith(self.env["TFREPRO_HOME"]) and "compileall" not in command:
+            if command[0].startswith(self.env["TFREPRO_HOME"]) and "precompile" not in command[-1]:
                 found.append(process)
         return sorted(found, key=lambda process: (process.info["create_time"], process.pid))
 

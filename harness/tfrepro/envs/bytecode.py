@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tfrepro.errors import HarnessError
+from tfrepro.guest import precompile
 from tfrepro.processes import run_command
 
 # `import tensorflow` loads nine tenths of each of these folders, on old releases as on new.
@@ -35,10 +36,9 @@ def modules_in(site_packages: Path, folders: Iterable[str]) -> list[str]:
 
 
 def compile_modules(python: Path, paths: Sequence[str]) -> None:
-    # Given no file, compileall would take the standard library.
     if not paths:
         return
     # Bytecode only saves time, so a failure costs no cell. -S keeps packages' .pth code out.
     with contextlib.suppress(HarnessError):
-        command: list[str | Path] = [python, "-I", "-S", "-m", "compileall", "-qq", "-i", "-"]
+        command: list[str | Path] = [python, "-I", "-S", precompile.__file__]
         run_command("Compiling bytecode", command, stdin="\n".join(paths))

@@ -1,9 +1,14 @@
 """Installing a lock's packages with uv."""
 
+import contextlib
+import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from importlib.metadata import distributions
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
 
 from tfrepro.envs.bytecode import DEPENDENCIES_CORE, compile_modules, modules_in
 from tfrepro.envs.index import uv
@@ -11,6 +16,7 @@ from tfrepro.envs.interpreters import find_python
 from tfrepro.envs.lock import Lock, Pin, Request
 from tfrepro.envs.resolve import other_sources
 from tfrepro.envs.store import Store
+from tfrepro.errors import HarnessError
 
 # Started together with the many downloads of the others, TensorFlow's can lose its DNS lookup,
 # which costs five seconds.
@@ -33,13 +39,28 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
         uv(f"Building {request}", "venv", "--python", interpreter, venv, cache=cache / "uv")
         tensorflow = beside.submit(install_pins, request, [lock.tensorflow], store, *options)
         wait([tensorflow], _HEAD_START_SECONDS)
-        # uv locks the folder that it installs into, so this one gets it under another name.
-        with tempfile.TemporaryDirectory(dir=venv) as alias:
-            for name in ("bin", "lib"):
-                Path(alias, name).symlink_to(venv / name)
+        with _alias_of(venv) as alias:
             install_pins(request, others, store, *options, "--prefix", alias)
         compile_modules(python, modules_in(site_packages(venv, request), DEPENDENCIES_CORE))
         tensorflow.result()
+    found = distributions(path=[str(site_packages(venv, request))])
+    if missing := lock.pins.keys() - {canonicalize_name(each.name) for each in found}:
+        raise HarnessError(f"Building {request} left out {', '.join(sorted(missing))}.")
+
+
+@contextlib.contextmanager
+def _alias_of(venv: Path) -> Iterator[Path]:
+    """The same folder under another name, since uv locks the one that it installs into."""
+    folders = [path for path in venv.iterdir() if path.is_dir()]
+    with tempfile.TemporaryDirectory(dir=venv) as name:
+        alias = Path(name)
+        for folder in folders:
+            (alias / folder.name).symlink_to(folder)
+        yield alias
+        # A wheel's data, such as share/.
+        for path in alias.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.copytree(path, venv / path.name, dirs_exist_ok=True)
 
 
 def install_pins(request: Request, pins: Iterable[Pin], store: Store, *options: str | Path) -> None:

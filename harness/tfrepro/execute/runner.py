@@ -120,7 +120,13 @@ class Runner:
 
 def _counted(observations: list[Observation]) -> tuple[Observation, ...]:
     """Attempts are the same only if no symptom could tell them apart."""
-    keys = [(each.signature, each.message, each.causes) for each in observations]
+    keys = list(map(_all_that_a_symptom_reads, observations))
     counts = Counter(keys)
     first = dict(zip(reversed(keys), reversed(observations), strict=True))
     return tuple(replace(first[key], count=count) for key, count in counts.items())
+
+
+def _all_that_a_symptom_reads(observation: Observation) -> tuple[object, ...]:
+    statement = observation.bare_assertion
+    assertion = statement and (statement, observation.is_from_a_package)
+    return observation.signature, observation.message, observation.causes, assertion

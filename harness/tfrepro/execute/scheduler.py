@@ -153,10 +153,7 @@ class Run:
 
     def wait(self) -> list[Outcome]:
         """Every outcome, once the results hold it. Bytecode may still be compiling."""
-        outcomes = [self.outcome(cell) for cell in self.cells]
-        with self._state:
-            self._recorder.write()
-        return outcomes
+        return [self.outcome(cell) for cell in self.cells]
 
     def _cancel(self) -> None:
         with self._state:
@@ -292,7 +289,10 @@ class Run:
             self._recorder.add(outcome)
             self._listener.finished(outcome)
         self._state.notify_all()
-        self._recorder.write_if_due()
+        if len(self.outcomes) == len(self.cells):
+            self._recorder.write()
+        else:
+            self._recorder.write_if_due()
 
 
 def _not_to_run(cell: Cell) -> Judged | None:

@@ -17,6 +17,11 @@ class Frame:
     """The one that names the file, then the source that is indented below it."""
 
     @property
+    def function(self) -> str:
+        named = re.search(r'", line \d+,? in (\S+)', self.lines[0])
+        return named[1] if named else ""
+
+    @property
     def source(self) -> str:
         return " ".join(line.strip() for line in self.lines[1:] if line.strip(" ^~"))
 

@@ -78,12 +78,14 @@ def holds(message: str, wording: str) -> bool:
 
     >>> holds("got 3 inputs, not 12", "got … inputs"), holds("got 3 inputs, not 12", "not 1")
     (True, False)
+    >>> holds("got 3.5", "got 3"), holds("got 3. Why?", "got 3")
+    (False, True)
     """
     text, at = " ".join(message.split()), 0
     for is_gap, words in groupby(wording.split(), GAP.__eq__):
         if not is_gap:
             piece = " ".join(normalise(" ".join(words)).split())
-            whole_number = r"(?!\d)" if piece.rpartition(" ")[2].isdecimal() else ""
+            whole_number = r"(?!\.?\d)" if piece.rpartition(" ")[2].isdecimal() else ""
             if not (found := re.compile(re.escape(piece) + whole_number).search(text, at)):
                 return False
             at = found.end()

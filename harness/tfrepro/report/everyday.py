@@ -7,6 +7,8 @@ import re
 from collections.abc import Container, Iterable
 from pathlib import PurePosixPath
 
+from tfrepro.judge.frames import frames_in
+
 _PYTHONS = re.compile(
     r"'NoneType' object (?!has no attribute '\w+_\w)|(?:list|tuple|string) index out of range"
     r"|by zero|unsupported operand.*: '(?:[a-z]+|NoneType)' and '(?:[a-z]+|NoneType)'"
@@ -40,8 +42,8 @@ _ON_BUILDING = re.compile(
 )
 # Below these, Keras works on what it made itself: a saved model, or the results of its replicas.
 _WITHOUT_USERS_INPUT = {"deserialize_keras_object", "reduce_per_replica"}
-# A frame, or the gap in a stack that was shortened.
-_FRAME = re.compile(r'^ *(?:File "(?P<file>[^"]*)", line \d+,? in (?P<function>\S+)|\.{3}$)', re.M)
+# Where a stack was shortened.
+_GAP = re.compile(r"^ *\.{3}$", re.M)
 _INNERMOST = 3
 
 
@@ -63,10 +65,11 @@ def deciding_frames(sentence: str, stack: str, scripts: Container[str]) -> set[s
     a message, and where it has no input of the user's.
     """
     frames = []
-    for frame in reversed(list(_FRAME.finditer(stack))):
-        if not frame["file"] or frame["file"] in scripts:
+    for frame in reversed(frames_in(_GAP.split(stack)[-1])):
+        if frame.file in scripts:
             break
-        frames.append((PurePosixPath(frame["file"]).name, frame["function"]))
+        if frame.function:
+            frames.append((PurePosixPath(frame.file).name, frame.function))
     telling = [frame for frame in frames if frame[1] in _WITHOUT_USERS_INPUT]
     if len(frames) < _INNERMOST or not (telling or not sentence or _PYTHONS.search(sentence)):
         return set()
