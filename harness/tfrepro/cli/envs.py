@@ -7,6 +7,7 @@ from typing import Any
 
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.lock import Build, Request
+from tfrepro.envs.room import Room
 from tfrepro.envs.store import Entry, Store
 from tfrepro.envs.tpu import select_for_tpu, tpu_builds
 from tfrepro.errors import HarnessError, InputError
@@ -53,13 +54,13 @@ def _requests(spec: Spec, build: Build) -> list[Request]:
 
 def _build(requests: list[Request], store: Store) -> list[Entry]:
     with show_progress(0) as listener:
-        environments = Environments(store, announce=listener.working)
+        environments, room = Environments(store, announce=listener.working), Room(store.cap)
 
         def build(request: Request) -> Entry:
-            with environments.use(request) as environment:
+            with room.for_batch(request), environments.use(request) as environment:
                 return environment.base
 
-        pool = ThreadPoolExecutor(min(_BUILDS_AT_ONCE, environments.room_for(requests)))
+        pool = ThreadPoolExecutor(_BUILDS_AT_ONCE)
         try:
             return list(pool.map(build, requests))
         finally:

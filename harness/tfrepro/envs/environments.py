@@ -3,25 +3,25 @@
 import contextlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfrepro.envs.conda import unpack_archive
 from tfrepro.envs.install import install_base, install_pins, site_packages
-from tfrepro.envs.lock import Archive, Build, Lock, Package, Pin, Request
+from tfrepro.envs.lock import Archive, Lock, Package, Pin, Request
 from tfrepro.envs.resolve import resolve_base, resolve_extras
+from tfrepro.envs.room import ESTIMATED_SIZE
 from tfrepro.envs.shelf import LockShelf, may_have_moved
 from tfrepro.envs.source_builds import compile_package
 from tfrepro.envs.store import Entry, Store
 from tfrepro.errors import HarnessError, UnavailableError
 from tfrepro.files import digest, write_text
-from tfrepro.sizes import GB, MB
+from tfrepro.sizes import MB
 
 Announce = Callable[[str], contextlib.AbstractContextManager[object]]
 """Tells the user about a slow piece of work for as long as it lasts."""
 
-_ESTIMATED_SIZE = {Build.CPU: 1500 * MB, Build.CUDA: 2 * GB, Build.GPU: 6 * GB, Build.TPU: 2 * GB}
 _ARCHIVE_SIZE = 1500 * MB
 
 
@@ -83,16 +83,6 @@ class Environments:
             self._current.add(request)
             return lock
 
-    def room_for(self, requests: Iterable[Request]) -> int:
-        """How many of these can be held at once within the store's cap, with their extras."""
-        largest = max((_ESTIMATED_SIZE[request.build] for request in requests), default=0)
-        return max(1, self.store.cap // (largest + _ESTIMATED_SIZE[Build.CPU]))
-
-    def has_base(self, request: Request) -> bool:
-        """Whether the request's TensorFlow is in the store now."""
-        lock = self.shelf.find(request.base)
-        return lock is not None and self._base_entry(request, lock).receipt.exists()
-
     @contextlib.contextmanager
     def use(self, request: Request) -> Iterator[Environment]:
         """Hold the environment, building what is missing.
@@ -129,17 +119,14 @@ class Environments:
                 "build": request.build,
             }
 
-        known = self._base_entry(request, lock)
+        name = f"{request.build}-{request.release}-{lock.digest[:8]}"
+        known = Entry(self.store.root / "envs" / name)
         if known.facts() and not (known.path / "bin" / "python").exists():
             # The machine's interpreter has been removed since.
             known.condemn()
-        size = _ESTIMATED_SIZE[request.build] - _ARCHIVE_SIZE * len(lock.archives)
-        with self.store.use(known.kind, known.path.name, build, size) as entry:
+        size = ESTIMATED_SIZE[request.build] - _ARCHIVE_SIZE * len(lock.archives)
+        with self.store.use("envs", name, build, size) as entry:
             yield entry
-
-    def _base_entry(self, request: Request, lock: Lock) -> Entry:
-        name = f"{request.build}-{request.release}-{lock.digest[:8]}"
-        return Entry(self.store.root / "envs" / name)
 
     def _use_archive(self, archive: Archive) -> contextlib.AbstractContextManager[Entry]:
         def build(folder: Path) -> dict[str, str]:

@@ -19,6 +19,7 @@ import psutil
 
 from tfrepro.devices import Device
 from tfrepro.envs.environments import Environments
+from tfrepro.envs.room import Room
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
 from tfrepro.execute.accelerators.fit import cannot_run_here
@@ -42,6 +43,7 @@ from tfrepro.sizes import GB
 _CELLS_PER_CORE = 3
 # An import never idles, and several on one core slow each other down.
 _FRESH_CELLS_PER_CORE = 1.5
+_MAX_OPEN_BATCHES = 12
 _MEMORY_PER_CELL = 1 * GB
 
 
@@ -112,10 +114,7 @@ class Run:
             confirm_warm=options.mode is not Mode.FORKED,
         )
         self._recorder = Recorder(results, self._environments.shelf)
-        self._slots = options.jobs or _affordable_slots(options.mode)
-        room = self._environments.room_for(cell.runtimes[-1].request for cell in self._runnable)
-        self._open_batches = min(max(2, self._slots * 2 // 3), room)
-        self._spare_room = threading.Semaphore(max(1, room - self._open_batches))
+        self._room = Room(self._store.cap)
         self._state = threading.Condition()
         self._runner: Future[Runner] = Future()
         self._cancelled = self._done = False
@@ -181,14 +180,13 @@ class Run:
                 self._state.notify_all()
 
     def _run_all(self) -> None:
+        slots = self._options.jobs or _affordable_slots(self._options.mode)
         batches: dict[Runtime, list[Cell]] = defaultdict(list)
         long_first = sorted(self._runnable, key=self._memory.estimate, reverse=True)
         for cell in sorted(long_first, key=lambda c: c.release, reverse=self._options.newest_first):
             batches[cell.runtimes[-1]].append(cell)
-        with (
-            ThreadPoolExecutor(self._slots) as pool,
-            ThreadPoolExecutor(self._open_batches) as batch_pool,
-        ):
+        open_batches = min(max(2, slots * 2 // 3), _MAX_OPEN_BATCHES)
+        with ThreadPoolExecutor(slots) as pool, ThreadPoolExecutor(open_batches) as batch_pool:
             # The first environments build while a machine without bubblewrap fetches it.
             work = [batch_pool.submit(self._run_batch, pool, *batch) for batch in batches.items()]
             with contextlib.closing(self._start_guests()):
@@ -215,6 +213,7 @@ class Run:
         if self._cancelled:
             return
         with self._cancelling_on_failure(), contextlib.ExitStack() as held:
+            held.enter_context(self._room.for_batch(runtime.request))
             try:
                 held.enter_context(self._environments.use(runtime.request))
             except (HarnessError, OSError) as error:
@@ -241,14 +240,9 @@ class Run:
     def _run_cell(self, cell: Cell, warm: WarmServers | None = None) -> None:
         if not self._cancelled:
             with self._cancelling_on_failure():
-                with self._room_for(cell):
+                with self._room.for_cell(runtime.request for runtime in cell.runtimes):
                     execution = self._runner.result().run(cell, warm)
                 self._settle(cell, execution)
-
-    def _room_for(self, cell: Cell) -> contextlib.AbstractContextManager[object]:
-        """A writer's release, or a cell's that runs again, may need building outside any batch."""
-        is_built = all(self._environments.has_base(each.request) for each in cell.runtimes)
-        return contextlib.nullcontext() if is_built else self._spare_room
 
     def _settle(self, cell: Cell, execution: Execution) -> None:
         with self._state:
