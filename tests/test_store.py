@@ -156,6 +156,17 @@ def test_slow_builds_go_last_and_tools_stay(store):
     assert kept(store) == {"tool"}
 
 
+def test_a_slow_build_is_not_evicted_for_room_that_is_counted_twice(store):
+    def half_built(folder):
+        filling()(folder)
+        touch(store, "beside")
+        return {}
+
+    touch(store, "slow", "compiled")
+    touch(store, "first", build=half_built)
+    assert kept(store) == {"slow", "first", "beside"}
+
+
 def test_what_another_run_uses_is_never_evicted(store, another_run):
     holder = another_run("using")
     for name in "bcde":

@@ -115,16 +115,16 @@ class Store:
 
     def shrink_to(self, target: int) -> list[Entry]:
         """Evict what nobody holds until the store fits `target` bytes. Returns what went."""
-        return self._shrink_to(target)[0]
+        return self._shrink_to(target, target)[0]
 
-    def _shrink_to(self, target: int) -> tuple[list[Entry], int]:
-        """What went, and the bytes that are left."""
+    def _shrink_to(self, target: int, must: int) -> tuple[list[Entry], int]:
+        """What went, and the bytes that are left. Slow builds go only to get down to `must`."""
         if (used := self.disk_usage()) > target and self._empty_cache():
             used = self.disk_usage()
         evicted = []
         candidates = [entry for entry in self.entries() if entry.kind in EVICTABLE_KINDS]
         for entry in sorted(candidates, key=lambda entry: entry.kind in _SLOW_KINDS):
-            if used <= target:
+            if used <= (must if entry.kind in _SLOW_KINDS else target):
                 break
             # Files that another entry links to stay on the disk.
             own = (stat for _, stat in _walk(str(entry.path)) if stat.st_nlink == 1)
@@ -138,7 +138,7 @@ class Store:
         _remove(entry)
         try:
             self._reserved[entry.path] = size
-            self._make_room(size)
+            self._make_room(entry, size)
             facts = build(entry.path)
             facts |= {"size": str(disk_usage(entry.path)), "inventory": _inventory(entry.path)}
             write_text(entry.receipt, json.dumps(facts))
@@ -148,9 +148,9 @@ class Store:
         finally:
             del self._reserved[entry.path]
         # The estimate may have been too low, and other runs' estimates are not known here.
-        self._make_room(int(facts["size"]))
+        self._make_room(entry, int(facts["size"]))
 
-    def _make_room(self, added: int) -> None:
+    def _make_room(self, entry: Entry, added: int) -> None:
         """Measuring walks every file, so a tally of what was added since tells when it is due."""
         tally = self.root / "tally"
         room = self.cap - sum(list(self._reserved.values()))
@@ -161,7 +161,9 @@ class Store:
                 at_most = self.cap
             if at_most > self.cap * _TALLY_IS_TRUSTED_UP_TO or at_most > room:
                 # This waits for other builds if the cache must go: its links keep evicted files.
-                at_most = self._shrink_to(room)[1] + sum(list(self._reserved.values()))
+                # Those builds are then on the disk and reserved too, so `room` may be too small.
+                must = self.cap - self._reserved.get(entry.path, 0)
+                at_most = self._shrink_to(room, must)[1] + sum(list(self._reserved.values()))
             write_text(tally, str(at_most))
 
     def _empty_cache(self) -> bool:
