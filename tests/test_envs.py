@@ -240,6 +240,16 @@ def test_another_version_of_a_source_only_package_must_be_a_wheel(environments, 
     assert "/files/old-0.9.tar.gz" not in index.requests
 
 
+def add_source_package(index, backend):
+    system = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+    source = {
+        "native-1.0/PKG-INFO": b"Metadata-Version: 2.2\nName: native\nVersion: 1.0\n",
+        "native-1.0/pyproject.toml": system.encode(),
+        "native-1.0/backend.py": dedent(backend).encode(),
+    }
+    index.add_file("native", "native-1.0.tar.gz", tar(source, "w:gz"))
+
+
 def test_a_source_build_is_made_once_for_each_release(environments, index, tmp_path):
     log = tmp_path / "builds"
     built = wheel("native", "1.0", {"native.py": ""})
@@ -251,19 +261,42 @@ def test_a_source_build_is_made_once_for_each_release(environments, index, tmp_p
             open(folder + "/native-1.0-py3-none-any.whl", "wb").write({built!r})
             return "native-1.0-py3-none-any.whl"
         """
-    system = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
-    source = {
-        "native-1.0/PKG-INFO": b"Metadata-Version: 2.2\nName: native\nVersion: 1.0\n",
-        "native-1.0/pyproject.toml": system.encode(),
-        "native-1.0/backend.py": dedent(backend).encode(),
-    }
-    index.add_file("native", "native-1.0.tar.gz", tar(source, "w:gz"))
+    add_source_package(index, backend)
     os.environ["GH_TOKEN"] = "secret"
     for release in ("2.15.0", "2.14.0", "2.15.0"):
         request = request_for(Package("native", from_source=True), release=release)
         with Environments(environments.store).use(request) as environment:
             assert installed(*environment.layers) == {"native"}
     assert log.read_text() == "2.15.0 None\n2.14.0 None\n"
+
+
+@pytest.mark.parametrize(
+    ("said", "is_skip"),
+    [
+        ("ops.cc:3:10: fatal error: gone.h: No such file", True),
+        ("c++: error: unrecognized command-line option '-stdlib=libc++'", True),
+        ("c++: error: unrecognized command-line option '-std=c++17'", False),
+        ("c++: fatal error: Killed signal terminated program cc1plus", False),
+    ],
+)
+def test_a_failed_compile_names_its_cause_and_runs_once(
+    environments, index, tmp_path, said, is_skip
+):
+    log = tmp_path / "builds"
+    backend = f"""
+        def build_wheel(*_, **__):
+            print("built", file=open({str(log)!r}, "a"))
+            print({said!r}, *["noise"] * 50, sep="\\n")
+            raise SystemExit(1)
+        """
+    add_source_package(index, backend)
+    request = request_for(Package("native", from_source=True))
+    for _ in range(2):
+        with pytest.raises((HarnessError, UnavailableError)) as raised, environments.use(request):
+            pass
+        assert isinstance(raised.value, UnavailableError) == is_skip
+        assert said.partition("error: ")[2] in str(raised.value)
+    assert log.read_text() == "built\n"
 
 
 def test_a_gpu_environment_has_the_extra_without_tensorrt(environments, index):

@@ -63,6 +63,7 @@ class Environments:
         self.announce = announce
         self._resolving: defaultdict[Request, threading.Lock] = defaultdict(threading.Lock)
         self._current: set[Request] = set()
+        self._compile_errors: dict[Path, str] = {}
 
     def lock(self, request: Request) -> Lock:
         """The request's lock, from the index if none is known or the known one may have moved."""
@@ -158,8 +159,15 @@ class Environments:
         title = f"{pin.name} {pin.version} for {environment.request.base}"
 
         def build(folder: Path) -> dict[str, str]:
-            with self.announce(f"compiling {title}"):
-                failure = compile_package(package, pin, environment.python, folder, self.store)
+            # Minutes of compiling are not spent twice in a run on one error.
+            if trouble := self._compile_errors.get(folder):
+                raise HarnessError(trouble)
+            try:
+                with self.announce(f"compiling {title}"):
+                    failure = compile_package(package, pin, environment.python, folder, self.store)
+            except HarnessError as error:
+                self._compile_errors[folder] = str(error)
+                raise
             return {"title": title, "failure": failure}
 
         recipe = digest(environment.base.path.name, str(pin), package.build_with, package.build_env)

@@ -14,6 +14,10 @@ from tfrepro.host import core_count
 from tfrepro.processes import CommandError
 
 _COMPILER_ERROR = re.compile(r"([\w.+-]+):\d+:\d+: (?:fatal )?error: (.+)")
+# A TensorFlow that was built with clang's library asks for that in its flags.
+_OTHER_LIBRARY = re.compile(r"([\w.+-]+): error: (unrecognized command.line option '-stdlib=\S+')")
+# The output ends with a traceback of the build tool, far from the cause.
+_CAUSE = re.compile(r"\S: (?:fatal )?error: |CMake Error|\bld: |make\S*: \*\*\* ")
 _MACHINE_TROUBLE = re.compile(
     r"No space left|Killed signal|out of memory|Cannot allocate|internal compiler error"
     r"|Python\.h: No such file"
@@ -61,8 +65,15 @@ def compile_package(package: Package, pin: Pin, python: Path, target: Path, stor
                 env=env | dict(package.build_env),
             )
         except CommandError as error:
-            complaints = _COMPILER_ERROR.findall(error.output)
-            if not complaints or _MACHINE_TROUBLE.search(error.output):
-                raise
-            return "{}: {}".format(*complaints[0])[:200]
+            return _complaint(doing, error)
     return ""
+
+
+def _complaint(doing: str, error: CommandError) -> str:
+    output = error.output
+    complaint = _COMPILER_ERROR.search(output) or _OTHER_LIBRARY.search(output)
+    if complaint and not _MACHINE_TROUBLE.search(output):
+        return "{}: {}".format(*complaint.groups())[:200]
+    if causes := [line.strip()[:300] for line in output.splitlines() if _CAUSE.search(line)]:
+        raise CommandError(doing, error.status, "\n".join(causes[:3])) from error
+    raise error
