@@ -19,6 +19,7 @@ from tfrepro.releases import Spec
 from tfrepro.results.folder import Results
 
 OK = Observation(Kind.OK)
+ABORT = Observation(Kind.SIGNAL, "SIGABRT")
 BUG = Observation(Kind.EXCEPTION, "KeyError")
 
 
@@ -159,9 +160,35 @@ def test_a_boundary_is_confirmed_once_for_a_store(workspace):
 def test_a_timeout_counts_only_without_the_load(tmp_path):
     book = Book(tmp_path, "{}")
     assert book.add(0, Observation(Kind.TIMEOUT), warm=False) == ([], [])
-    assert list(book.ledger.take_timeouts()) == book.cells[:1]
+    assert list(book.ledger.take_suspects()) == book.cells[:1]
     assert book.add(0, OK, warm=False) == ([0], [])
     assert book.last[0].judged.verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("settings", "was", "now", "again"),
+    [
+        ("symptom: {raises: KeyError}, workers: 2", None, ABORT, True),
+        ("symptom: {raises: KeyError}, workers: 2", OK, replace(BUG, type="Unavailable"), True),
+        ("symptom: {raises: KeyError}, workers: 2", OK, BUG, False),
+        ("symptom: {raises: KeyError}", OK, ABORT, True),
+        ("symptom: {raises: KeyError}", None, ABORT, False),
+        ("symptom: {signal: SIGABRT}", OK, ABORT, False),
+    ],
+)
+def test_a_lost_race_counts_only_without_the_load(tmp_path, settings, was, now, again):
+    cell, results = (
+        Cell(row_of(settings=settings), Spec.parse("2.3").select()[0]),
+        Results(tmp_path),
+    )
+    seen = Record(cell.fingerprint(LockShelf()), "2027-01-02", (now,))
+    if was:
+        results.update(cell.column, {cell.row.key: replace(seen, observations=(was,))})
+    ledger = Ledger([cell], Recorded(results, LockShelf()), [])
+    final, _ = ledger.add(cell, Execution(seen))
+    assert (not final, bool(ledger.take_suspects())) == (again, again)
+    if again:
+        assert ledger.add(cell, Execution(seen))[0][0].to_store == seen
 
 
 def test_a_race_once_caught_stays_caught(tmp_path):

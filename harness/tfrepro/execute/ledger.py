@@ -2,7 +2,7 @@
 
 A fresh process on a quiet machine is the truth. Other executions are believed only where they
 bring no news: a warm one that is unexpected, has drifted or newly makes a regression or a fix is
-run again fresh, and a new timeout is run again without the load.
+run again fresh, and a new failure that load can cause is run again without the load.
 """
 
 from collections import defaultdict
@@ -88,7 +88,7 @@ class Ledger:
             if all(self._waiting.get(each) is wait for each, wait in before.items()):
                 return final, again
 
-    def take_timeouts(self) -> dict[Cell, Execution]:
+    def take_suspects(self) -> dict[Cell, Execution]:
         """The cells to run again without the load. Their next execution is believed."""
         cells = [cell for cell, wait in self._waiting.items() if wait is _Wait.FOR_QUIET]
         self._quiet.update(cells)
@@ -99,13 +99,8 @@ class Ledger:
         if any(each in self._waiting and each not in self._outcomes for each in cell.controls):
             return
         outcome = self._outcome(cell, execution)
-        timed_out = any(each.kind is Kind.TIMEOUT for each in execution.record.observations)
         doubted = execution.warm and self._confirm_warm
-        if (
-            timed_out
-            and cell not in self._quiet
-            and (outcome.to_store or outcome.judged.unexpected)
-        ):
+        if cell not in self._quiet and _may_come_of_load(outcome, execution):
             self._waiting[cell] = _Wait.FOR_QUIET
         elif doubted and (outcome.judged.unexpected or outcome.drifted_from):
             self._waiting[cell] = _Wait.FOR_RUN
@@ -166,6 +161,19 @@ class Ledger:
     def _record_of(self, control: Cell) -> Record | None:
         outcome = self._outcomes.get(control)
         return outcome.judged.record if outcome else self._recorded.current(control)
+
+
+def _may_come_of_load(outcome: Outcome, execution: Execution) -> bool:
+    """A new timeout, or the loss of a race: between workers, or of a thread with the exit."""
+    judged = outcome.judged
+    kinds = {each.kind for each in execution.record.observations}
+    if Kind.TIMEOUT in kinds:
+        return bool(outcome.to_store or judged.unexpected)
+    if judged.verdict is not Verdict.OTHER or judged.judgement.matched:
+        return False
+    if any(step.workers or step.launcher for step in judged.cell.row.steps):
+        return bool(outcome.drifted_from or judged.unexpected)
+    return bool(outcome.drifted_from) and Kind.SIGNAL in kinds
 
 
 def _same(cell: Cell, before: Judgement, after: Judgement) -> bool:

@@ -59,7 +59,7 @@ class Runner:
             seconds=time.monotonic() - started,
             cpu_seconds=sum(step.answer["cpu_seconds"] for steps in attempts for step in steps),
             warm=any(step.warm for steps in attempts for step in steps),
-            idle=all(ending.answer.get("idle", True) for ending in endings),
+            idle={each.answer["idle"] for each in endings if "idle" in each.answer} == {True},
         )
 
     def _attempt(self, cell: Cell, warm: WarmServers) -> list[Ending]:

@@ -191,7 +191,7 @@ class Run:
             work = [batch_pool.submit(self._run_batch, pool, *batch) for batch in batches.items()]
             with contextlib.closing(self._start_guests()):
                 wait(work)
-                self._confirm_timeouts(pool)
+                self._confirm_without_load(pool)
                 self._memory.save()
 
     def _start_guests(self) -> Guests:
@@ -255,14 +255,14 @@ class Run:
         for each in again:
             self._run_cell(each)
 
-    def _confirm_timeouts(self, pool: ThreadPoolExecutor) -> None:
-        while not self._cancelled and (timeouts := self._ledger.take_timeouts()):
+    def _confirm_without_load(self, pool: ThreadPoolExecutor) -> None:
+        while not self._cancelled and (suspects := self._ledger.take_suspects()):
             self._runner.result().guests.compiler.wait()
-            with self._listener.working(f"confirming {len(timeouts)} timeouts without the load"):
+            with self._listener.working(f"confirming {len(suspects)} cells without the load"):
                 # Scripts that only wait are no load on each other.
-                waiting = [cell for cell, execution in timeouts.items() if execution.idle]
+                waiting = [cell for cell, execution in suspects.items() if execution.idle]
                 list(pool.map(lambda cell: self._run_cell(cell), waiting))
-                for cell in timeouts:
+                for cell in suspects:
                     if cell not in waiting:
                         self._run_cell(cell)
 
