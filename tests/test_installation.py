@@ -1,6 +1,7 @@
 """The wheel and a git URL, outside the checkout, and systems that cannot run cells."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -136,3 +137,10 @@ def test_version_and_help_load_nothing_slow(workspace):
     imported = workspace.tfrepro("--help").stderr
     assert "argparse" in imported
     assert [name for name in ("pydantic", "yaml", "pytest", "rich") if name in imported] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Debian 12's Python, 3.11.2, matches those wrongly. An atomic group does the same."""
+    possessive = re.compile(r"[^\\]\)(?:[*+?]|\{[0-9,]+\})\+")
+    sources = (REPOSITORY / "harness").rglob("*.py")
+    assert [path.name for path in sources if possessive.search(path.read_text())] == []

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from tfrepro.triage.syntax import parse
 
-_TOKEN = re.compile(r"""#.*|\"\"\"|'''|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?""")
-_STRING_ENDS = {quote: re.compile(rf"(?:\\.|(?!{quote}).)*+{quote}") for quote in ('"""', "'''")}
+_TOKEN = re.compile(r"""#.*|\"\"\"|'''|"(?>(?:[^"\\]|\\.)*)"?|'(?>(?:[^'\\]|\\.)*)'?""")
+_STRING_ENDS = {quote: re.compile(rf"(?>(?:\\.|(?!{quote}).)*){quote}") for quote in ('"""', "'''")}
 _STATEMENT = re.compile(
     r"(?:import|from|def|class|async|if|elif|else|for|while|with|try|except|finally|return|raise"
     r"|assert|del|yield|global|nonlocal|pass|break|continue|print)\b"

@@ -13,7 +13,7 @@ _MAX_PREFIX = 300
 _COMMAND = re.compile(
     r"\bpython[\d.]{0,6}(?:\.exe)?(?: +-(?:[WX] ?[\w:=.]++|[A-Zabd-z]{1,4}\b)){0,5}"
     r"(?: +-[A-Za-z]{0,3}c\s{0,20}(?:\\\n\s{0,20})?"
-    r"""(?P<quoted>(?:"(?:[^"\\]|\\[\s\S])*+"|'[^']*+'|\\')++)"""
+    r"""(?P<quoted>(?>(?:"(?>(?:[^"\\]|\\[\s\S])*)"|'[^']*+'|\\')+))"""
     r"""|(?: +-)? *<<-? ?['"]?(?P<end>\w++)['"]? *\n)"""
 )
 # As in os.system("python -c '...'"), where the command is a part of some script.

@@ -24,7 +24,7 @@ from tfrepro.triage.syntax import global_names, imports, parse, syntax_error
 
 _SHELL_CELL = re.compile(r"%%(?!(?:time|timeit|capture|prun|python3?)\b)")
 _WRITE_FILE = re.compile(r"%%(?:writefile|file) +(?:-a +)?(\S+)")
-_TIMED = re.compile(r"(\s*+)%(?:time|timeit)(?: +-\w ?\d*+)*+ +")
+_TIMED = re.compile(r"(\s*+)%(?:time|timeit)(?>(?: +-\w ?\d*+)*) +")
 _IMPORTS_TENSORFLOW = re.compile(r"^(?:import|from) +(?:tensorflow|keras|tf_keras)\b", re.M)
 _DEFINITION = re.compile(r"^(?:def|class) +(\w+)|^(\w++) *+=", re.M)
 _FILE_NAME = re.compile(r"\b(\w++\.py)\b")
