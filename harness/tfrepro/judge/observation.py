@@ -1,6 +1,7 @@
 """What a process did, and the record of a cell that holds it."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -67,6 +68,11 @@ class Observation:
         """Its innermost frame is in neither the script nor a module beside that."""
         folders = [frame.file.rpartition("/")[0] for frame in frames_in(self.stack)]
         return bool(folders) and folders[-1] not in ("", folders[0])
+
+    def is_raised_in(self, files: Container[str]) -> bool:
+        """Its innermost frame is in one of these, or it has no frame that says otherwise."""
+        frames = frames_in(self.stack)
+        return not frames or frames[-1].file in files
 
     @property
     def signature(self) -> tuple[object, ...]:

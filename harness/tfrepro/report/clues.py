@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tfrepro.cases.case import Row
-from tfrepro.judge.frames import frames_in
 from tfrepro.judge.messages import headline, holds, normalise
 from tfrepro.judge.observation import Observation
 from tfrepro.judge.verdicts import Verdict
@@ -122,7 +121,7 @@ def _clues(row: Row, seen: set[Observation]) -> Iterator[Clue]:
     if symptom.log:
         recorded = {("", each.logged) for each in seen}
     is_own_assertion = symptom.raises == "AssertionError" and all(
-        _raised_by_script(each, row) for each in seen
+        each.is_raised_in(row.files) for each in seen
     )
     wordings = symptom.message or symptom.log or sorted({_said(text) for _, text in recorded})
     for wording in wordings or [""]:
@@ -154,11 +153,6 @@ def _clues(row: Row, seen: set[Observation]) -> Iterator[Clue]:
 
 def _folded(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(map(fold, names))))
-
-
-def _raised_by_script(observation: Observation, row: Row) -> bool:
-    frames = frames_in(observation.stack)
-    return not frames or frames[-1].file in row.files
 
 
 def _names(row: Row, besides: str) -> tuple[str, ...]:

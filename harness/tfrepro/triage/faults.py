@@ -38,7 +38,7 @@ class Fault:
 
 def fault_of(seen: Observation, script: Script, *, passes_elsewhere: bool) -> Fault | None:
     frames = frames_in(seen.stack)
-    in_script = not frames or frames[-1].file in script.all_files
+    in_script = seen.is_raised_in(script.all_files)
     for raised in seen.chain:
         if _NO_NETWORK.search(raised.message) or raised.type in ("URLError", "gaierror"):
             return Fault("a download", "A cell has no network: use random arrays, or weights=None.")
