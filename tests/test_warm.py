@@ -208,3 +208,18 @@ def test_the_collector_is_spared_only_where_the_script_cannot_tell(workspace):
     )
     checks(workspace, looks=looks, unaware=unaware)
     assert set(verdicts(workspace.cells("run", ONE_RELEASE, "--fresh")).values()) == {"pass"}
+
+
+def test_a_spared_collector_still_destroys_tensorflows_objects_at_exit(workspace, index):
+    crashes_at_exit = """
+import os
+__version__ = "2.12.0"
+class Cycle:
+    def __del__(self, abort=os.abort): abort()
+cycle = Cycle()
+cycle.own = cycle
+"""
+    index.add("tensorflow-cpu", "2.12.0", {"tensorflow/__init__.py": crashes_at_exit})
+    checks(workspace, a="")
+    (cell,) = workspace.cells("run", ONE_RELEASE, status=1).values()
+    assert cell["observed"]["type"] == "SIGABRT"

@@ -40,11 +40,22 @@ _FATAL_SIGNALS = {
 
 def main() -> None:
     """In a new interpreter, which then shuts down as usual."""
-    status = _run(json.loads(os.environ.pop(JOB_VARIABLE)))
+    job = json.loads(os.environ.pop(JOB_VARIABLE))
+    if job["spare_collector"]:
+        # The first to register is the last to run.
+        atexit.register(_hand_back_to_collector)
+    status = _run(job)
     # A crash at exit must show, but after an exception the outcome is known, and this is slow.
-    if status is not _RAISED:
-        gc.unfreeze()
+    if status is _RAISED:
+        atexit.unregister(_hand_back_to_collector)
     sys.exit(1 if status is _RAISED else status)
+
+
+def _hand_back_to_collector() -> None:
+    """Do the exit's first collection, in which no module can go yet, without walking them."""
+    gc.collect()
+    gc.disable()
+    gc.unfreeze()
 
 
 def run_forked(job: dict[str, Any]) -> None:
