@@ -161,6 +161,7 @@ def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environment
 
 def test_an_environment_that_lacks_a_package_is_not_complete(environments, monkeypatch):
     monkeypatch.setattr("tfrepro.envs.install.install_pins", lambda *_: None)
+    monkeypatch.setattr("tfrepro.envs.install._unpack", lambda *_: True)
     with pytest.raises(HarnessError, match="left out tensorflow"), environments.use(request_for()):
         pass
 

@@ -13,15 +13,14 @@ DEPENDENCIES_CORE = (
     *("numpy/core", "numpy/_core", "numpy/lib", "numpy/ma"),
     *("absl", "google/protobuf", "h5py", "keras", "urllib3"),
 )
-# Beside a first import, a compiler cannot win the race for what comes first, so that is last.
-TENSORFLOW_CORE = (
-    *(
-        f"tensorflow/python/{name}"
-        for name in ("ops", "training", "distribute", "data", "tpu", "keras", "debug")
-    ),
-    "tensorflow/lite/python",
-    *(f"tensorflow/python/{name}" for name in ("framework", "eager", "autograph", "util")),
-    "tensorflow/_api",
+# What that import reaches too soon for a compiler that starts with it, and the rest.
+TENSORFLOW_EARLY = tuple(
+    f"tensorflow/python/{name}" for name in ("ops", "framework", "eager", "autograph", "util")
+)
+TENSORFLOW_LATE = (
+    *(f"tensorflow/python/{name}" for name in ("keras", "training", "tpu", "debug", "data")),
+    *(f"tensorflow/python/{name}" for name in ("distribute", "saved_model", "feature_column")),
+    *("tensorflow/lite/python", "tensorflow/_api"),
 )
 
 

@@ -1,18 +1,13 @@
-"""Programs and libraries from conda-forge.
-
-rattler runs in a process of its own, which gets the user's proxy and certificates and can be
-interrupted.
-"""
+"""Programs and libraries from conda-forge, through rattler."""
 
 import asyncio
 import os
 import sys
 from pathlib import Path
 
-from tfrepro.envs.index import installer_environment
+from tfrepro.envs.index import run_installer
 from tfrepro.envs.lock import Archive
 from tfrepro.envs.store import Store
-from tfrepro.processes import run_command
 
 
 def unpack_archive(archive: Archive, folder: Path) -> None:
@@ -38,11 +33,7 @@ def conda_tool(spec: str, program: str, store: Store) -> Path:
 
 def _rattler(title: str, action: str, *arguments: str | Path) -> None:
     channel = os.environ.get("TFREPRO_CONDA_CHANNEL", "conda-forge")
-    run_command(
-        f"Installing {title} from conda-forge",
-        [sys.executable, "-P", "-m", __name__, action, channel, *arguments],
-        env=installer_environment() | {"PYTHONPATH": os.pathsep.join(sys.path[1:])},
-    )
+    run_installer(f"Installing {title} from conda-forge", __name__, action, channel, *arguments)
 
 
 async def _unpack(channel: str, filename: str, sha256: str, folder: str) -> None:

@@ -96,6 +96,8 @@ def installer_environment() -> dict[str, str]:
         if name == "extra-index-url":
             # pip looks at all its indexes, where uv would stop at the first that has the name.
             env.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")
+    # A download that fills the link makes DNS lose packets. glibc would wait 2 x 5 seconds.
+    env["RES_OPTIONS"] = os.environ.get("RES_OPTIONS", "timeout:2 attempts:5")
     if bundle := env.get("REQUESTS_CA_BUNDLE"):
         env.setdefault("SSL_CERT_FILE", bundle)
     return env
@@ -104,6 +106,14 @@ def installer_environment() -> dict[str, str]:
 def _located(link: str) -> str:
     """uv runs in another folder, and does not expand a tilde."""
     return link if "://" in link else os.path.abspath(os.path.expanduser(link))
+
+
+def run_installer(doing: str, module: str, *arguments: str | Path, stdin: str = "") -> str:
+    """A module of ours in a process of its own, with the user's settings. It can be interrupted."""
+    env = installer_environment() | {"PYTHONPATH": os.pathsep.join(sys.path[1:])}
+    return run_command(
+        doing, [sys.executable, "-P", "-m", module, *arguments], env=env, stdin=stdin
+    )
 
 
 def uv(

@@ -4,19 +4,20 @@ import contextlib
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from importlib.metadata import distributions
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
 from tfrepro.envs.bytecode import DEPENDENCIES_CORE, compile_modules, modules_in
-from tfrepro.envs.index import uv
+from tfrepro.envs.index import run_installer, uv
 from tfrepro.envs.interpreters import find_python
-from tfrepro.envs.lock import Lock, Pin, Request
-from tfrepro.envs.resolve import other_sources
+from tfrepro.envs.lock import Build, Lock, Pin, Request
+from tfrepro.envs.resolve import other_sources, wheel_address
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
+from tfrepro.processes import CommandError
 
 # Started together with the many downloads of the others, TensorFlow's can lose its DNS lookup,
 # which costs five seconds.
@@ -28,16 +29,19 @@ def site_packages(venv: Path, request: Request) -> Path:
 
 
 def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None:
-    """One uv unpacks on one core, and TensorFlow's wheel is most of the work.
-
-    So it has a uv of its own, while the other packages are installed and compiled beside it.
-    """
+    """TensorFlow's wheel is most of the work. The others are installed and compiled beside it."""
     interpreter, python = find_python(lock.python, store), venv / "bin" / "python"
     options: list[str | Path] = ["--python", python, *other_sources(request)]
     others = [pin for pin in lock.pins.values() if pin != lock.tensorflow]
+
+    def install_tensorflow(address: Future[str]) -> None:
+        if not _unpack(request, lock.tensorflow, address.result(), venv):
+            install_pins(request, [lock.tensorflow], store, *options)
+
     with store.download_cache() as cache, ThreadPoolExecutor(1) as beside:
+        address = beside.submit(_own_wheel, request, lock.tensorflow, interpreter, store)
         uv(f"Building {request}", "venv", "--python", interpreter, venv, cache=cache / "uv")
-        tensorflow = beside.submit(install_pins, request, [lock.tensorflow], store, *options)
+        tensorflow = beside.submit(install_tensorflow, address)
         wait([tensorflow], _HEAD_START_SECONDS)
         with _alias_of(venv) as alias:
             install_pins(request, others, store, *options, "--prefix", alias)
@@ -46,6 +50,21 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
     found = distributions(path=[str(site_packages(venv, request))])
     if missing := lock.pins.keys() - {canonicalize_name(each.name) for each in found}:
         raise HarnessError(f"Building {request} left out {', '.join(sorted(missing))}.")
+
+
+def _own_wheel(request: Request, pin: Pin, interpreter: Path, store: Store) -> str:
+    """The address of a wheel that no other build has. Those that share one do so through uv."""
+    if request.build is Build.CPU:
+        with contextlib.suppress(CommandError):
+            return wheel_address(request, pin, interpreter, store)
+    return ""
+
+
+def _unpack(request: Request, pin: Pin, address: str, venv: Path) -> bool:
+    """Whether it did. Logins, retries and the wording of errors are left to uv."""
+    arguments = [venv / "bin" / "python", site_packages(venv, request), *pin.hashes]
+    doing = f"Building {request}"
+    return bool(address and run_installer(doing, "tfrepro.envs.unpack", *arguments, stdin=address))
 
 
 @contextlib.contextmanager

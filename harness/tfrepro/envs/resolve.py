@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from tfrepro.envs.cuda import Toolkit, toolkit
 from tfrepro.envs.index import uv
@@ -82,6 +83,13 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
     return replace(lock, unavailable=reason)
 
 
+def wheel_address(request: Request, pin: Pin, python: Path, store: Store) -> str:
+    """Where uv would download the pin from. Empty unless that is one wheel on a server."""
+    (package,) = _locked(request, python, store, [f"{pin.name}=={pin.version}"], ["--no-deps"])
+    wheels = package.get("wheels", [])
+    return str(wheels[0].get("url", "")) if len(wheels) == 1 else ""
+
+
 def other_sources(request: Request) -> list[str]:
     """uv's options for what the index does not have."""
     page = libtpu_page(request.release) if request.build is Build.TPU else ""
@@ -138,25 +146,37 @@ def _compile(
     if links := other_sources(request):
         # That page gives no dates.
         options = [*options, *links, "--exclude-newer-package=libtpu=false"]
-    with tempfile.TemporaryDirectory() as folder, store.download_cache() as cache:
+    with tempfile.TemporaryDirectory() as folder:
         Path(folder, "constraints.txt").write_text("\n".join(constraints))
         Path(folder, "excludes.txt").write_text("\n".join(excluded))
-        document = uv(
-            f"Resolving {request}",
-            *("pip", "compile", "-", "--format=pylock.toml", "--python", python),
-            f"--python-version={release.python}",
-            f"--python-platform={_PLATFORM}",
+        options = [
             f"--exclude-newer={as_of}T23:59:59Z",
             f"--constraints={folder}/constraints.txt",
             f"--excludes={folder}/excludes.txt",
             *options,
-            cache=cache / "uv",
-            stdin="\n".join(requirements),
-        )
+        ]
+        packages = _locked(request, python, store, requirements, options)
     pins = {}
-    for package in tomllib.loads(document)["packages"]:
+    for package in packages:
         files = package.get("wheels") or [package["sdist"]]
         hashes = tuple(sorted({file["hashes"]["sha256"] for file in files}))
         name = package["name"]
         pins[name] = Pin(name, package["version"], hashes, not package.get("wheels"))
     return pins
+
+
+def _locked(
+    request: Request, python: Path, store: Store, requirements: Iterable[str], options: list[str]
+) -> list[dict[str, Any]]:
+    """The packages of a pylock.toml."""
+    with store.download_cache() as cache:
+        document = uv(
+            f"Resolving {request}",
+            *("pip", "compile", "-", "--format=pylock.toml", "--python", python),
+            f"--python-version={request.release.python}",
+            f"--python-platform={_PLATFORM}",
+            *options,
+            cache=cache / "uv",
+            stdin="\n".join(requirements),
+        )
+    return list(tomllib.loads(document)["packages"])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from tfrepro.envs.bytecode import TENSORFLOW_CORE, compile_modules, modules_in
+from tfrepro.envs.bytecode import TENSORFLOW_EARLY, TENSORFLOW_LATE, compile_modules, modules_in
 from tfrepro.envs.environments import Environment
 from tfrepro.host import core_count
 
@@ -44,7 +44,7 @@ class Compiler:
             if packages in self._ahead or (packages / "tensorflow" / "__pycache__").exists():
                 return
             self._ahead.add(packages)
-            core = modules_in(packages, TENSORFLOW_CORE)
+            core = modules_in(packages, [*TENSORFLOW_LATE, *TENSORFLOW_EARLY])
             self._seen.update(core)
             self._work.append(self._pool.submit(compile_modules, environment.python, core))
 

@@ -1,0 +1,116 @@
+"""Run as a program: download TensorFlow's wheel, and unpack it on two cores where uv uses one.
+
+Standard input has the wheel's address, which may hold a token. It prints nothing, and writes
+nothing, if the wheel is better left to uv.
+"""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import IO
+
+import requests
+from installer.scripts import Script
+from installer.utils import parse_entrypoints
+from isal import isal_zlib
+
+from tfrepro.envs.bytecode import TENSORFLOW_EARLY, compile_modules, modules_in
+from tfrepro.envs.http import session_for
+
+_CHUNK_BYTES = 1 << 20
+_MODULES_AT_ONCE = 50
+# uv's own default for a read.
+_TIMEOUT_SECONDS = "30"
+
+
+def main(python: str, site_packages: str, *hashes: str) -> None:
+    with tempfile.NamedTemporaryFile(dir=Path(python).parent) as wheel:
+        try:
+            found = _download(sys.stdin.read(), wheel)
+        except requests.RequestException:
+            return
+        if found in hashes and unpack(wheel.name, Path(python), site_packages):
+            print("unpacked")
+
+
+def _download(url: str, file: IO[bytes]) -> str:
+    """Returns the hash."""
+    digest = hashlib.sha256()
+    timeout = int(os.environ.get("UV_HTTP_TIMEOUT", _TIMEOUT_SECONDS))
+    with session_for(url, os.environ).get(url, stream=True, timeout=timeout) as response:
+        response.raise_for_status()
+        for chunk in response.iter_content(_CHUNK_BYTES):
+            digest.update(chunk)
+            file.write(chunk)
+    file.flush()
+    return digest.hexdigest()
+
+
+def unpack(wheel: str, python: Path, site_packages: str) -> bool:
+    """Whether it did: all its files must belong in `site_packages`."""
+    with zipfile.ZipFile(wheel) as archive, ThreadPoolExecutor(1) as beside:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        if any(_leaves_site_packages(member.filename) for member in members):
+            return False
+        # One library is two thirds of the bytes.
+        members.remove(largest := max(members, key=lambda member: member.file_size))
+        library = beside.submit(_extract, archive, [largest], site_packages)
+        _extract(archive, members, site_packages)
+        for member in [largest, *members]:
+            if member.filename.partition("/")[2] == "entry_points.txt":
+                _write_commands(archive.read(member).decode(), python)
+        # This core would be idle until the library is there.
+        modules = modules_in(Path(site_packages), TENSORFLOW_EARLY)
+        for start in range(0, len(modules), _MODULES_AT_ONCE):
+            if not library.done():
+                compile_modules(python, modules[start : start + _MODULES_AT_ONCE])
+        library.result()
+    return True
+
+
+def _leaves_site_packages(name: str) -> bool:
+    top = name.partition("/")[0]
+    return not top or top.endswith(".data") or "/../" in f"/{name}"
+
+
+def _extract(archive: zipfile.ZipFile, members: Iterable[zipfile.ZipInfo], target: str) -> None:
+    made = set()
+    for member in members:
+        path = f"{target}/{member.filename}"
+        if (folder := path.rpartition("/")[0]) not in made:
+            os.makedirs(folder, exist_ok=True)
+            made.add(folder)
+        is_program = bool(member.external_attr >> 16 & 0o111)
+        with archive.open(member) as source, _created(path, is_program) as file:
+            shutil.copyfileobj(source, file, _CHUNK_BYTES)
+
+
+def _write_commands(entry_points: str, python: Path) -> None:
+    for entry_point in parse_entrypoints(entry_points):
+        name, text = Script(*entry_point).generate(str(python), "posix")
+        with _created(f"{python.parent}/{name}", is_program=True) as file:
+            file.write(text)
+
+
+def _created(path: str, is_program: bool) -> IO[bytes]:
+    # Another package's file of this name is a link into the cache that environments share.
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+    mode = 0o777 if is_program else 0o666
+    return open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb")
+
+
+if __name__ == "__main__":
+    # Twice as fast as zlib, and zipfile has no setting for it.
+    vars(zipfile).update(zlib=isal_zlib, crc32=isal_zlib.crc32)
+    try:
+        main(*sys.argv[1:])
+    except OSError as error:
+        sys.exit(str(error))
