@@ -1,5 +1,6 @@
 """The warm path: it is used, it looks like a fresh process, and it is never the last word."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -51,15 +52,60 @@ def test_which_scripts_are_forked(script, forkable):
     assert is_forkable(row_of(script), 0) == forkable
 
 
+@pytest.mark.parametrize("settings", ["symptom: {memory: 1GB}", "symptom: {hang: true}, repeat: 2"])
+def test_growth_and_repeats_always_run_fresh(settings):
+    assert not is_forkable(row_of("import tensorflow", settings), 0)
+
+
+def ways(workspace, *options):
+    """How the scripts ran whose word was final. Each prints its name and `tf.is_forked()`."""
+    words = re.findall(
+        r"(\w+) (True|False)\n", workspace.tfrepro("run", *options, "--output").stderr
+    )
+    return {name: "forked" if forked == "True" else "fresh" for name, forked in words}
+
+
 @pytest.mark.parametrize(
-    "settings",
+    ("symptom", "failure"),
     [
-        *("symptom: {signal: SIGSEGV}", "symptom: {log: x}", "symptom: {hang: true}"),
-        *("symptom: {memory: 1GB}", "symptom: {raises: KeyError}, repeat: 2"),
+        ("symptom: {signal: SIGABRT}", "os.abort()"),
+        ("symptom: {log: oops}", "print('oops')"),
+        ("symptom: {hang: true}, timeout: 0.5", "time.sleep(99)"),
     ],
 )
-def test_symptoms_that_a_fork_could_change_run_fresh(settings):
-    assert not is_forkable(row_of("import tensorflow", settings), 0)
+def test_a_symptom_of_import_or_exit_is_forked_only_to_repeat_a_record(workspace, symptom, failure):
+    def script(name, body):
+        return f"import os, time\nprint({name!r}, tf.is_forked())\n{body}"
+
+    bug = f"{symptom}, expect: {{bug: 2.12}}"
+    checks(
+        workspace,
+        fails=(bug, script("fails", failure)),
+        outside=(bug, script("outside", f"tf.is_forked() or {failure}")),
+        passes=(symptom, script("passes", "")),
+    )
+    assert set(ways(workspace, ONE_RELEASE).values()) == {"fresh"}
+    before = workspace.stored()
+    expected = {"fails": "forked", "outside": "fresh", "passes": "forked"}
+    assert ways(workspace, ONE_RELEASE) == expected
+    # On another machine, the import or the exit may show the symptom.
+    (workspace.folder.parent / "store" / "memory.json").unlink()
+    assert ways(workspace, ONE_RELEASE) == expected | {"passes": "fresh"}
+    assert set(ways(workspace, ONE_RELEASE, "--results", "empty").values()) == {"fresh"}
+    assert workspace.stored() == before
+    # An audit has no records, so it confirms each timeout in a fresh process.
+    compared = 1 if "hang" in symptom else 2
+    said = workspace.tfrepro("audit", ONE_RELEASE).stdout
+    assert said == f"{compared} cells ran both forked and fresh; none differ.\n"
+
+
+def test_a_stale_record_is_no_precedent(tmp_path):
+    cell = Cell(row_of(settings="symptom: {signal: SIGABRT}"), Spec.parse("2.3").select()[0])
+    results, seen = Results(tmp_path), Record(cell.fingerprint(LockShelf()), "2027-01-02", (OK,))
+    results.update(cell.column, {cell.row.key: replace(seen, fingerprint="stale")})
+    ledger = Ledger([cell], Recorded(results, LockShelf()), [], seen_fresh=[seen])
+    assert not ledger.may_fork(cell)
+    assert ledger.add(cell, Execution(seen, warm=True)) == ([], [cell])
 
 
 def test_a_helper_module_counts_as_the_script_does():

@@ -62,7 +62,8 @@ def _own_wheel(request: Request, pin: Pin, interpreter: Path, store: Store) -> s
 
 def _unpack(request: Request, pin: Pin, address: str, venv: Path) -> bool:
     """Whether it did. Logins, retries and the wording of errors are left to uv."""
-    arguments = [venv / "bin" / "python", site_packages(venv, request), *pin.hashes]
+    paths = venv / "bin" / "python", site_packages(venv, request)
+    arguments = [*map(str, paths), *pin.hashes]
     doing = f"Building {request}"
     return bool(address and run_installer(doing, "tfrepro.envs.unpack", *arguments, stdin=address))
 

@@ -21,11 +21,16 @@ _REVEALING_NAMES = {
 _PRELOADED = {*_HARMLESS_FIRST, "tensorflow", "absl", "google", "h5py", "six", "wrapt"}
 
 
+def needs_precedent(row: Row) -> bool:
+    """Its symptom can come at import or exit, so a fork can only repeat what is on record."""
+    return bool(row.symptom.signal or row.symptom.log or row.symptom.hang)
+
+
 @cache
 def is_forkable(row: Row, step_number: int) -> bool:
-    step, symptom = row.steps[step_number], row.symptom
-    # These symptoms can come at import or at exit, or depend on how the process began.
-    if symptom.signal or symptom.log or symptom.memory or symptom.hang:
+    step = row.steps[step_number]
+    # Growth depends on how the process began.
+    if row.symptom.memory:
         return False
     # Forks share their hash seed and address layout; attempts and workers must not.
     if row.check.repeat > 1 or step.workers or step.launcher:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tfrepro.cases.model import MEMORY_LIMIT
 from tfrepro.execute.answers import PROCESS_LIMIT
-from tfrepro.execute.forkable import is_forkable
+from tfrepro.execute.forkable import is_forkable, needs_precedent
 from tfrepro.matrix.cell import Cell, gpus_named
 from tfrepro.sizes import GB
 
@@ -42,7 +42,7 @@ def step_job(cell: Cell, number: int) -> Job:
         "names_gpus": gpus_named(row) > 0,
         "workers": step.workers,
         "launcher": step.launcher,
-        "spare_collector": is_forkable(row, number),
+        "spare_collector": is_forkable(row, number) and not needs_precedent(row),
         "hand_over": not is_last,
         "timeout": row.check.timeout,
         "log": row.symptom.log if is_last else [],

@@ -2,7 +2,8 @@
 
 A fresh process on a quiet machine is the truth. Other executions are believed only where they
 bring no news: a warm one that is unexpected, has drifted or newly makes a regression or a fix is
-run again fresh, and a new failure that load can cause is run again without the load.
+run again fresh, and a new failure that load can cause is run again without the load. Where the
+symptom can come at import or exit, nothing from a warm execution is ever recorded.
 """
 
 from collections import defaultdict
@@ -12,8 +13,9 @@ from enum import Enum, auto
 
 from tfrepro.cases.case import Case, Row
 from tfrepro.execute.execution import Execution
+from tfrepro.execute.forkable import needs_precedent
 from tfrepro.judge.observation import Kind, Record
-from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected
+from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected, shows_symptom
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Judged, Recorded, judge_cell
 from tfrepro.releases import Release
@@ -64,6 +66,16 @@ class Ledger:
         for cell in self._waiting:
             self._releases[cell.row].add(cell.release)
 
+    def may_fork(self, cell: Cell) -> bool:
+        """Whether a warm execution could be believed."""
+        if not (self._confirm_warm and needs_precedent(cell.row)):
+            return True
+        if (record := self._recorded.current(cell)) is None:
+            return False
+        # Where a fork shows no symptom, only this machine's own import and exit can rule it out.
+        shown = (shows_symptom(cell.row.symptom, each) for each in record.observations)
+        return any(shown) or record in self._seen_fresh
+
     def add(self, cell: Cell, execution: Execution) -> tuple[list[Outcome], list[Cell]]:
         """What is now final, and what must run again in a fresh process."""
         held = self._held[cell.row.case]
@@ -102,7 +114,7 @@ class Ledger:
         doubted = execution.warm and self._confirm_warm
         if cell not in self._quiet and _may_come_of_load(outcome, execution):
             self._waiting[cell] = _Wait.FOR_QUIET
-        elif doubted and (outcome.judged.unexpected or outcome.drifted_from):
+        elif doubted and _needs_a_fresh_process(outcome):
             self._waiting[cell] = _Wait.FOR_RUN
         else:
             self._outcomes[cell] = outcome
@@ -161,6 +173,11 @@ class Ledger:
     def _record_of(self, control: Cell) -> Record | None:
         outcome = self._outcomes.get(control)
         return outcome.judged.record if outcome else self._recorded.current(control)
+
+
+def _needs_a_fresh_process(outcome: Outcome) -> bool:
+    is_unprecedented = outcome.to_store and needs_precedent(outcome.judged.cell.row)
+    return bool(outcome.judged.unexpected or outcome.drifted_from or is_unprecedented)
 
 
 def _may_come_of_load(outcome: Outcome, execution: Execution) -> bool:

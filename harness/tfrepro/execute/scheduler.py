@@ -113,6 +113,7 @@ class Run:
             seen_fresh=self._memory,
             confirm_warm=options.mode is not Mode.FORKED,
         )
+        self._may_fork = {cell for cell in self._runnable if self._ledger.may_fork(cell)}
         self._recorder = Recorder(results, self._environments.shelf)
         self._room = Room(self._store.cap)
         self._state = threading.Condition()
@@ -232,7 +233,7 @@ class Run:
             return False
         forks = sum(
             its == runtime and is_forkable(cell.row, number)
-            for cell in cells
+            for cell in self._may_fork.intersection(cells)
             for number, its in enumerate(cell.runtimes)
         )
         return forks >= (1 if self._options.mode is Mode.FORKED else 2)
@@ -241,7 +242,8 @@ class Run:
         if not self._cancelled:
             with self._cancelling_on_failure():
                 with self._room.for_cell(runtime.request for runtime in cell.runtimes):
-                    execution = self._runner.result().run(cell, warm)
+                    servers = warm if cell in self._may_fork else None
+                    execution = self._runner.result().run(cell, servers)
                 self._settle(cell, execution)
 
     def _settle(self, cell: Cell, execution: Execution) -> None:
