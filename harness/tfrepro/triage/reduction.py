@@ -64,7 +64,8 @@ def reduce(lab: Lab, script: Script, failure: Outcome, passing: Sequence[Release
         *[release for release in passing if release < failing][-1:],
         *[release for release in passing if release > failing][:1],
     ]
-    is_warm = True
+    # A log line can come at import or exit.
+    is_warm = not script.log
     while True:
         reduced = replace(script, code=_shrunk(lab, hurried, failure, guards, is_warm))
         row = reduced.row()
