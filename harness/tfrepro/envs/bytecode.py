@@ -13,25 +13,30 @@ DEPENDENCIES_CORE = (
     *("numpy/core", "numpy/_core", "numpy/lib", "numpy/ma"),
     *("absl", "google/protobuf", "h5py", "keras", "urllib3"),
 )
-# What that import reaches too soon for a compiler that starts with it, and the rest.
-TENSORFLOW_EARLY = tuple(
-    f"tensorflow/python/{name}" for name in ("ops", "framework", "eager", "autograph", "util")
+# What that import reaches too soon for a compiler that starts with it.
+TENSORFLOW_EARLY = (
+    *(f"tensorflow/python/ops/gen_{name}_ops.py" for name in ("math", "array", "data_flow", "nn")),
+    *(f"tensorflow/python/{name}" for name in ("framework", "util", "eager", "autograph")),
 )
+# The rest, roughly from its end back, so that such a compiler and the import meet but once.
 TENSORFLOW_LATE = (
-    *(f"tensorflow/python/{name}" for name in ("keras", "training", "tpu", "debug", "data")),
-    *(f"tensorflow/python/{name}" for name in ("distribute", "saved_model", "feature_column")),
-    *("tensorflow/lite/python", "tensorflow/_api"),
+    *("tensorflow/_api", "tensorflow/lite/python"),
+    *(f"tensorflow/python/{name}" for name in ("debug", "keras", "feature_column", "saved_model")),
+    *(f"tensorflow/python/{name}" for name in ("tpu", "training", "ops/*/", "checkpoint", "data")),
+    *(f"tensorflow/python/{name}" for name in ("distribute", "ops/gen_*.py", "ops")),
 )
 
 
-def modules_in(site_packages: Path, folders: Iterable[str]) -> list[str]:
-    """In the order of the folders, without their test suites."""
-    return [
-        str(path)
-        for folder in folders
-        for path in (site_packages / folder).rglob("*.py")
+def modules_in(site_packages: Path, patterns: Iterable[str]) -> list[str]:
+    """Those in the files and folders, in that order, without their test suites."""
+    found = (
+        path
+        for pattern in patterns
+        for match in site_packages.glob(pattern)
+        for path in (match.rglob("*.py") if match.is_dir() else [match])
         if path.parent.name != "tests" and not path.name.endswith("_test.py")
-    ]
+    )
+    return list(dict.fromkeys(map(str, found)))
 
 
 def compile_modules(python: Path, paths: Sequence[str]) -> None:

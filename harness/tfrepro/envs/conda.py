@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from tfrepro.envs.index import run_installer
@@ -10,17 +11,23 @@ from tfrepro.envs.lock import Archive
 from tfrepro.envs.store import Store
 
 
-def unpack_archive(archive: Archive, folder: Path) -> None:
-    """Without its dependencies: conda's C++ runtime would hide the system's from TensorFlow."""
-    _rattler(archive.name, "unpack", archive.filename, archive.sha256, folder)
+def unpack_archives(title: str, archives: Sequence[Archive], folder: Path) -> None:
+    """Without their dependencies: conda's C++ runtime would hide the system's from TensorFlow."""
+    _rattler(title, "unpack", folder, *(f"{each.filename}#{each.sha256}" for each in archives))
 
 
-def conda_tool(spec: str, program: str, store: Store) -> Path:
-    """The path of `program`, from a package that is installed once and kept."""
+def conda_tool(spec: str, program: str, store: Store, archives: Sequence[Archive] = ()) -> Path:
+    """The path of `program`, from a package that is installed once and kept.
+
+    With `archives`, it is just those, which saves reading the channel's index.
+    """
 
     def build(prefix: Path) -> dict[str, str]:
-        with store.download_cache() as cache:
-            _rattler(spec, "install", prefix, cache / "conda", spec)
+        if archives:
+            unpack_archives(spec, archives, prefix)
+        else:
+            with store.download_cache() as cache:
+                _rattler(spec, "install", prefix, cache / "conda", spec)
         return {"title": spec}
 
     for _ in range(2):
@@ -36,14 +43,16 @@ def _rattler(title: str, action: str, *arguments: str | Path) -> None:
     run_installer(f"Installing {title} from conda-forge", __name__, action, channel, *arguments)
 
 
-async def _unpack(channel: str, filename: str, sha256: str, folder: str) -> None:
+async def _unpack(channel: str, folder: str, *archives: str) -> None:
     import rattler
     from rattler.package_streaming import download_and_extract
 
-    url = f"{rattler.Channel(channel).base_url}linux-64/{filename}"
-    found, _ = await download_and_extract(rattler.Client.default_client(), url, Path(folder))
-    if found.hex() != sha256:
-        raise ValueError(f"{filename} does not have the hash that its lock names.")
+    client = rattler.Client.default_client()
+    for filename, sha256 in (each.split("#") for each in archives):
+        url = f"{rattler.Channel(channel).base_url}linux-64/{filename}"
+        found, _ = await download_and_extract(client, url, Path(folder))
+        if found.hex() != sha256:
+            raise ValueError(f"{filename} does not have the hash that its lock names.")
 
 
 async def _install(channel: str, prefix: str, cache: str, *specs: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfrepro.envs.conda import unpack_archive
+from tfrepro.envs.conda import unpack_archives
 from tfrepro.envs.install import install_base, install_pins, site_packages
 from tfrepro.envs.lock import Archive, Lock, Package, Pin, Request
 from tfrepro.envs.resolve import resolve_base, resolve_extras
@@ -132,7 +132,7 @@ class Environments:
     def _use_archive(self, archive: Archive) -> contextlib.AbstractContextManager[Entry]:
         def build(folder: Path) -> dict[str, str]:
             with self.announce(f"unpacking {archive.name}"):
-                unpack_archive(archive, folder)
+                unpack_archives(archive.name, [archive], folder)
             return {"title": archive.name}
 
         name = f"{archive.name}-{archive.sha256[:8]}"

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from importlib.metadata import distributions
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
@@ -20,8 +19,8 @@ from tfrepro.errors import HarnessError
 from tfrepro.processes import CommandError
 
 # Started together with the many downloads of the others, TensorFlow's can lose its DNS lookup,
-# which costs five seconds.
-_HEAD_START_SECONDS = 0.25
+# which costs seconds.
+_HEAD_START_SECONDS = 0.2
 
 
 def site_packages(venv: Path, request: Request) -> Path:
@@ -47,8 +46,10 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
             install_pins(request, others, store, *options, "--prefix", alias)
         compile_modules(python, modules_in(site_packages(venv, request), DEPENDENCIES_CORE))
         tensorflow.result()
-    found = distributions(path=[str(site_packages(venv, request))])
-    if missing := lock.pins.keys() - {canonicalize_name(each.name) for each in found}:
+    found = (
+        path.stem.rpartition("-")[0] for path in site_packages(venv, request).glob("*.dist-info")
+    )
+    if missing := lock.pins.keys() - set(map(canonicalize_name, found)):
         raise HarnessError(f"Building {request} left out {', '.join(sorted(missing))}.")
 
 

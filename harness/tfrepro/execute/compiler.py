@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from tfrepro.envs.bytecode import TENSORFLOW_EARLY, TENSORFLOW_LATE, compile_modules, modules_in
+from tfrepro.envs.bytecode import TENSORFLOW_LATE, compile_modules, modules_in
 from tfrepro.envs.environments import Environment
 from tfrepro.host import core_count
 
@@ -44,9 +44,13 @@ class Compiler:
             if packages in self._ahead or (packages / "tensorflow" / "__pycache__").exists():
                 return
             self._ahead.add(packages)
-            core = modules_in(packages, [*TENSORFLOW_LATE, *TENSORFLOW_EARLY])
-            self._seen.update(core)
-            self._work.append(self._pool.submit(compile_modules, environment.python, core))
+        self._work.append(self._pool.submit(self._compile_late_modules, environment))
+
+    def _compile_late_modules(self, environment: Environment) -> None:
+        late = modules_in(environment.site_packages, TENSORFLOW_LATE)
+        with self._guard:
+            self._seen.update(late)
+        compile_modules(environment.python, late)
 
     def wait(self) -> None:
         wait(list(self._work))

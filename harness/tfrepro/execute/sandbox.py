@@ -7,11 +7,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tfrepro.envs.environments import Environment
+from tfrepro.envs.lock import Archive
 from tfrepro.envs.store import Store
 from tfrepro.processes import CommandError, run_command
 
 GUEST = Path(__file__).resolve().parent.parent / "guest"
 
+_BUBBLEWRAP = (
+    Archive(
+        "bubblewrap-0.11.1-h008f793_0.conda",
+        "63cba44b69dc6c5685d393b9a9354c775519f9dc5cbf3429e1c5a31350479133",
+    ),
+    Archive(
+        "libcap-2.77-hd0affe5_1.conda",
+        "37c41b1024d0c75da76822e3c079aabaf121618a32fe05e53a897b35a88008fc",
+    ),
+)
 _OWN_ETC = Path(__file__).parent / "etc"
 # Not all of /usr: container images keep their projects in /usr/src.
 _SYSTEM = (
@@ -90,7 +101,7 @@ def find_sandbox(store: Store) -> Sandbox:
     if not (program := shutil.which("bwrap")):
         from tfrepro.envs.conda import conda_tool
 
-        program = str(conda_tool("bubblewrap", "bwrap", store))
+        program = str(conda_tool("bubblewrap", "bwrap", store, _BUBBLEWRAP))
     sandbox = Sandbox(Path(program))
     try:
         run_command("bubblewrap", sandbox.wrap(["true"]), env={"PATH": os.defpath})
