@@ -17,6 +17,7 @@ from support.index import wheel
 
 from tfrepro import releases
 from tfrepro.envs import refresh, shelf, tpu
+from tfrepro.envs.bytecode import core_modules
 from tfrepro.envs.cuda import toolkit
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.index import installer_environment
@@ -138,10 +139,9 @@ def test_an_index_password_is_not_shown(environments, index):
     assert "secret" not in str(raised.value)
 
 
-def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environments, index):
+def test_packages_installed_beside_tensorflow_are_whole(environments, index):
     files = {
         "keras/__init__.py": "def main(): print('hello')",
-        "keras/layers_test.py": "",
         "keras-1.0.data/data/share/notes.txt": "",
         # Where the interpreter's platlibdir is lib64, compiled packages go this way.
         "keras-1.0.data/data/lib64/native.so": "",
@@ -152,8 +152,6 @@ def test_packages_installed_beside_tensorflow_are_whole_and_compiled(environment
     with environments.use(request_for()) as environment:
         venv = environment.base.path
         assert installed(environment.base) == {"tensorflow_cpu", "keras"}
-        compiled = (environment.site_packages / "keras").rglob("*.pyc")
-        assert [path.name.partition(".")[0] for path in compiled] == ["__init__"]
         assert subprocess.check_output([venv / "bin" / "greet"], text=True) == "hello\n"
         assert {p.name for p in venv.iterdir() if p.is_dir()} == {"bin", "lib", "lib64", "share"}
         assert (venv / "share" / "notes.txt").exists() and (venv / "lib" / "native.so").exists()
@@ -164,6 +162,15 @@ def test_an_environment_that_lacks_a_package_is_not_complete(environments, monke
     monkeypatch.setattr("tfrepro.envs.install._unpack", lambda *_: True)
     with pytest.raises(HarnessError, match="left out tensorflow"), environments.use(request_for()):
         pass
+
+
+def test_core_modules_come_in_the_order_of_an_import_without_tests(tmp_path):
+    ops = "tensorflow/python/ops"
+    wanted = ["absl/app.py", f"{ops}/math_ops.py", "keras/src/layer.py", f"{ops}/gen_math_ops.py"]
+    unwanted = ["keras/layer_test.py", "numpy/lib/tests/test_io.py", "scipy/a.py", "absl/a.so"]
+    for name in sorted([*wanted, *unwanted]):
+        write_text(tmp_path / name, "")
+    assert core_modules(tmp_path) == [str(tmp_path / name) for name in wanted]
 
 
 def test_bytecode_that_does_not_fit_the_disk_is_not_left(tmp_path):

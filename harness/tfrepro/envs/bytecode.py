@@ -1,42 +1,41 @@
 """Compiling an environment's modules. Cells cannot: it is read-only to them."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from tfrepro.errors import HarnessError
 from tfrepro.guest import precompile
 from tfrepro.processes import run_command
 
-# `import tensorflow` loads nine tenths of each of these folders, on old releases as on new.
-DEPENDENCIES_CORE = (
-    *("numpy/core", "numpy/_core", "numpy/lib", "numpy/ma"),
-    *("absl", "google/protobuf", "h5py", "keras", "urllib3"),
-)
-# What that import reaches too soon for a compiler that starts with it.
-TENSORFLOW_EARLY = (
-    *(f"tensorflow/python/ops/gen_{name}_ops.py" for name in ("math", "array", "data_flow", "nn")),
-    *(f"tensorflow/python/{name}" for name in ("framework", "util", "eager", "autograph")),
-)
-# The rest, roughly from its end back, so that such a compiler and the import meet but once.
-TENSORFLOW_LATE = (
-    *("tensorflow/_api", "tensorflow/lite/python"),
-    *(f"tensorflow/python/{name}" for name in ("debug", "keras", "feature_column", "saved_model")),
-    *(f"tensorflow/python/{name}" for name in ("tpu", "training", "ops/*/", "checkpoint", "data")),
-    *(f"tensorflow/python/{name}" for name in ("distribute", "ops/gen_*.py", "ops")),
+# `import tensorflow` loads most of each of these folders, in about this order on all releases.
+_CORE = (
+    *("absl", "numpy/core", "numpy/_core", "numpy/lib", "google/protobuf"),
+    *(
+        f"tensorflow/python/{name}"
+        for name in (
+            *("util", "framework", "eager", "ops", "autograph", "data", "checkpoint"),
+            *("distribute", "training", "tpu", "saved_model", "keras", "feature_column", "debug"),
+        )
+    ),
+    *("tensorflow/lite/python", "tensorflow/_api", "keras"),
 )
 
 
-def modules_in(site_packages: Path, patterns: Iterable[str]) -> list[str]:
-    """Those in the files and folders, in that order, without their test suites."""
-    found = (
-        path
-        for pattern in patterns
-        for match in site_packages.glob(pattern)
-        for path in (match.rglob("*.py") if match.is_dir() else [match])
-        if path.parent.name != "tests" and not path.name.endswith("_test.py")
-    )
-    return list(dict.fromkeys(map(str, found)))
+def core_modules(site_packages: Path) -> list[str]:
+    """What a first import will need, in the order in which a compiler beside it is of most use.
+
+    It stays ahead of the import only if it leaves TensorFlow's huge generated modules to the end.
+    """
+    paths = [
+        os.path.join(folder, name)
+        for top in _CORE
+        for folder, _, names in os.walk(site_packages / top)
+        for name in names
+        if name.endswith(".py") and not (name.endswith("_test.py") or folder.endswith("/tests"))
+    ]
+    return sorted(paths, key=lambda path: "/ops/gen_" in path)
 
 
 def compile_modules(python: Path, paths: Sequence[str]) -> None:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from tfrepro.envs.bytecode import DEPENDENCIES_CORE, compile_modules, modules_in
 from tfrepro.envs.index import run_installer, uv
 from tfrepro.envs.interpreters import find_python
 from tfrepro.envs.lock import Build, Lock, Pin, Request
@@ -28,7 +27,7 @@ def site_packages(venv: Path, request: Request) -> Path:
 
 
 def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None:
-    """TensorFlow's wheel is most of the work. The others are installed and compiled beside it."""
+    """TensorFlow's wheel is most of the work. The others are installed beside it."""
     interpreter, python = find_python(lock.python, store), venv / "bin" / "python"
     options: list[str | Path] = ["--python", python, *other_sources(request)]
     others = [pin for pin in lock.pins.values() if pin != lock.tensorflow]
@@ -44,7 +43,6 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
         wait([tensorflow], _HEAD_START_SECONDS)
         with _alias_of(venv) as alias:
             install_pins(request, others, store, *options, "--prefix", alias)
-        compile_modules(python, modules_in(site_packages(venv, request), DEPENDENCIES_CORE))
         tensorflow.result()
     found = (
         path.stem.rpartition("-")[0] for path in site_packages(venv, request).glob("*.dist-info")

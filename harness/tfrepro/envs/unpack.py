@@ -21,11 +21,11 @@ from installer.scripts import Script
 from installer.utils import parse_entrypoints
 from isal import isal_zlib
 
-from tfrepro.envs.bytecode import TENSORFLOW_EARLY, TENSORFLOW_LATE, compile_modules, modules_in
+from tfrepro.envs.bytecode import compile_modules, core_modules
 from tfrepro.envs.http import session_for
 
 _CHUNK_BYTES = 1 << 20
-_MODULES_AT_ONCE = 40
+_MODULES_AT_ONCE = 60
 # uv's own default for a read.
 _TIMEOUT_SECONDS = "30"
 
@@ -67,7 +67,7 @@ def unpack(wheel: str, python: Path, site_packages: str) -> bool:
             if member.filename.partition("/")[2] == "entry_points.txt":
                 _write_commands(archive.read(member).decode(), python)
         # This core would be idle until the library is there.
-        modules = modules_in(Path(site_packages), [*TENSORFLOW_EARLY, *TENSORFLOW_LATE])
+        modules = core_modules(Path(site_packages))
         for start in range(0, len(modules), _MODULES_AT_ONCE):
             if not library.done():
                 compile_modules(python, modules[start : start + _MODULES_AT_ONCE])

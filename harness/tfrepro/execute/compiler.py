@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from tfrepro.envs.bytecode import TENSORFLOW_LATE, compile_modules, modules_in
+from tfrepro.envs.bytecode import compile_modules, core_modules
 from tfrepro.envs.environments import Environment
 from tfrepro.host import core_count
 
@@ -29,10 +29,7 @@ class Compiler:
             new = sorted(
                 p for p in own if p.endswith(".py") and p.isprintable() and "/../" not in p
             )
-            shares = min(core_count(), -(-len(new) // _FILES_WORTH_A_PROCESS))
-            for share in range(shares):
-                work = self._pool.submit(compile_modules, environment.python, new[share::shares])
-                self._work.append(work)
+            self._submit(environment, new, core_count())
 
     def get_ahead(self, environment: Environment) -> None:
         """Beside an environment's first import, compile what that import is sure to reach.
@@ -44,13 +41,15 @@ class Compiler:
             if packages in self._ahead or (packages / "tensorflow" / "__pycache__").exists():
                 return
             self._ahead.add(packages)
-        self._work.append(self._pool.submit(self._compile_late_modules, environment))
+            core = core_modules(packages)
+            self._seen.update(core)
+            self._submit(environment, core, max(1, core_count() - 1))
 
-    def _compile_late_modules(self, environment: Environment) -> None:
-        late = modules_in(environment.site_packages, TENSORFLOW_LATE)
-        with self._guard:
-            self._seen.update(late)
-        compile_modules(environment.python, late)
+    def _submit(self, environment: Environment, paths: list[str], cores: int) -> None:
+        shares = min(cores, -(-len(paths) // _FILES_WORTH_A_PROCESS))
+        for share in range(shares):
+            work = self._pool.submit(compile_modules, environment.python, paths[share::shares])
+            self._work.append(work)
 
     def wait(self) -> None:
         wait(list(self._work))
