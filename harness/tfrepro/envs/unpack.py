@@ -4,10 +4,8 @@ Standard input has the wheel's address, which may hold a token. It prints nothin
 nothing, if the wheel is better left to uv.
 """
 
-import contextlib
 import hashlib
 import os
-import shutil
 import sys
 import tempfile
 import zipfile
@@ -25,7 +23,7 @@ from tfrepro.envs.bytecode import compile_modules, core_modules
 from tfrepro.envs.http import session_for
 
 _CHUNK_BYTES = 1 << 20
-_MODULES_AT_ONCE = 60
+_MODULES_AT_ONCE = 30
 # uv's own default for a read.
 _TIMEOUT_SECONDS = "30"
 
@@ -66,8 +64,9 @@ def unpack(wheel: str, python: Path, site_packages: str) -> bool:
         for member in [largest, *members]:
             if member.filename.partition("/")[2] == "entry_points.txt":
                 _write_commands(archive.read(member).decode(), python)
-        # This core would be idle until the library is there.
-        modules = core_modules(Path(site_packages))
+        # This core is idle until the library is there. The first import's compiler is too late
+        # for the end of the list.
+        modules = core_modules(Path(site_packages))[::-1]
         for start in range(0, len(modules), _MODULES_AT_ONCE):
             if not library.done():
                 compile_modules(python, modules[start : start + _MODULES_AT_ONCE])
@@ -89,7 +88,18 @@ def _extract(archive: zipfile.ZipFile, members: Iterable[zipfile.ZipInfo], targe
             made.add(folder)
         is_program = bool(member.external_attr >> 16 & 0o111)
         with archive.open(member) as source, _created(path, is_program) as file:
-            shutil.copyfileobj(source, file, _CHUNK_BYTES)
+            if member.file_size > _CHUNK_BYTES:
+                _copy_reading_ahead(source, file)
+            else:
+                file.write(source.read())
+
+
+def _copy_reading_ahead(source: IO[bytes], file: IO[bytes]) -> None:
+    with ThreadPoolExecutor(1) as reader:
+        ahead = reader.submit(source.read, _CHUNK_BYTES)
+        while chunk := ahead.result():
+            ahead = reader.submit(source.read, _CHUNK_BYTES)
+            file.write(chunk)
 
 
 def _write_commands(entry_points: str, python: Path) -> None:
@@ -100,11 +110,13 @@ def _write_commands(entry_points: str, python: Path) -> None:
 
 
 def _created(path: str, is_program: bool) -> IO[bytes]:
-    # Another package's file of this name is a link into the cache that environments share.
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(path)
     mode = 0o777 if is_program else 0o666
-    return open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb")
+    try:
+        return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb")
+    except FileExistsError:
+        # Another package's file may be a link into the cache that environments share.
+        os.unlink(path)
+        return _created(path, is_program)
 
 
 if __name__ == "__main__":
