@@ -23,7 +23,7 @@ from tfrepro import devices
 from tfrepro.execute.accelerators import access, leases
 plug_in_gpus({cards!r})
 devices.PCI_DEVICES, leases.LOCK_FOLDER = Path({folder!r}, "pci"), Path({folder!r})
-access.DEV = Path({dev!r})
+access.DEV, access.LOADER_CACHE = Path({dev!r}), Path({folder!r}, "ld.so.cache")
 """
 
 
@@ -134,6 +134,25 @@ def test_cells_on_one_gpu(workspace, index, machine, tmp_path):
     assert "demo/physical" not in stored
     (warmed,) = Path(workspace.env["TFREPRO_HOME"]).glob("kernels/*/index")
     assert warmed.read_text() == "written "
+
+
+def test_a_driver_that_only_the_loaders_cache_names_is_let_in(workspace, index, machine, tmp_path):
+    driver = Path(machine(card(0)), "lib64")
+    driver.mkdir()
+    libraries = ["libcuda.so.1", "libcuda.so.580.1", "libnvidia-ptxjitcompiler.so.1"]
+    for name in (*libraries[1:], "private.txt"):
+        (driver / name).write_text(name)
+    (driver / "libcuda.so.1").symlink_to("libcuda.so.580.1")
+    cached = ["glibc-ld.so.cache1.1", "/removed/libcuda.so.1", f"{driver}/libcuda.so.1", ""]
+    (tmp_path / "ld.so.cache").write_text("\0".join(cached))
+    publish_tensorflow(index, "tensorflow", "2.15.0", "GPU")
+    sees = f"""
+        assert sorted(os.listdir({str(driver)!r})) == {libraries}
+        assert open({str(driver)!r} + "/libcuda.so.1").read() == "libcuda.so.580.1"
+        assert {str(driver)!r} not in os.environ["LD_LIBRARY_PATH"]
+        """
+    write_checks(workspace, sees=sees)
+    assert told(workspace, *ON_GPU)[0] == {"sees": "pass"}
 
 
 def test_two_gpus_are_not_simulated_and_each_worker_has_its_own(workspace, index, machine):

@@ -1,7 +1,8 @@
 """What a guest needs in order to reach its chips, and no more."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tfrepro.devices import Chip
@@ -10,6 +11,7 @@ from tfrepro.errors import HarnessError
 from tfrepro.execute.sandbox import Access
 
 DEV = Path("/dev")
+LOADER_CACHE = Path("/etc/ld.so.cache")
 KERNEL_CACHE_BYTES = 4 << 30
 """The most that NVIDIA's driver accepts."""
 
@@ -34,8 +36,10 @@ def gpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
     wheels = environment.site_packages / "nvidia"
     # Several releases do not find their own wheels' libraries.
     folders = [*(e.path / "lib" for e in environment.libraries), *sorted(wheels.glob("*/lib"))]
-    driver = _driver_libraries()
+    driver = _driver_libraries(os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
     folders += dict.fromkeys(path.parent for path in driver)
+    # The sandbox has the loader's cache, but not every folder that it points to.
+    driver += _driver_libraries(_cached_driver_folders())
     variables = {
         "LD_LIBRARY_PATH": os.pathsep.join(map(str, folders)),
         "CUDA_VISIBLE_DEVICES": ",".join(chip.id for chip in chips) or "-1",
@@ -50,7 +54,7 @@ def gpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
         names.append("nvidia-caps")
     return Access(
         devices=tuple(DEV / name for name in names if chips and (DEV / name).exists()),
-        visible=(Path("/sys"), *driver),
+        visible=(Path("/sys"), *dict.fromkeys(driver)),
         programs=tuple(folder / "bin" for folder in compilers),
         variables=variables,
         names_threads=True,
@@ -76,9 +80,17 @@ def tpu_access(environment: Environment, chips: Sequence[Chip]) -> Access:
     return Access(devices=devices, visible=(Path("/sys"),), variables=variables)
 
 
-def _driver_libraries() -> list[Path]:
-    """Those that the user's LD_LIBRARY_PATH names. The system's own are visible anyway."""
-    named = map(Path, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
-    folders = (f for f in named if f.is_absolute() and (f / "libcuda.so.1").exists())
+def _cached_driver_folders() -> list[str]:
+    """Where ldconfig found the driver. Each format of its cache holds paths as C strings."""
+    try:
+        cache = LOADER_CACHE.read_bytes()
+    except OSError:
+        return []
+    return list(map(os.fsdecode, re.findall(rb"\0(/[^\0]*)/libcuda\.so\.1(?=\0)", cache)))
+
+
+def _driver_libraries(named: Iterable[str]) -> list[Path]:
+    """The driver's files in these folders, without whatever else lies there."""
+    folders = (f for f in map(Path, named) if f.is_absolute() and (f / "libcuda.so.1").exists())
     found = (path for f in folders for name in _DRIVER_LIBRARIES for path in sorted(f.glob(name)))
     return [path for path in found if path.exists()]
