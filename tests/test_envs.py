@@ -131,6 +131,16 @@ def test_pips_proxy_is_used_unless_the_host_is_exempt(environments, index):
     assert project_files("tensorflow")
 
 
+def test_the_first_calls_of_uv_can_come_at_once():
+    program = """
+        from concurrent.futures import ThreadPoolExecutor
+        from tfrepro.envs.index import find_uv_bin
+        print(len(set(ThreadPoolExecutor(8).map(lambda _: find_uv_bin(), range(8)))))
+    """
+    start = "import sys; sys.setswitchinterval(1e-6)"
+    assert subprocess.check_output([sys.executable, "-c", start + dedent(program)]) == b"1\n"
+
+
 def test_an_index_password_is_not_shown(environments, index):
     os.environ["PIP_INDEX_URL"] = index.url.replace("//", "//user:secret@")
     index.before_reply = lambda _: 500

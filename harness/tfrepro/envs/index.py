@@ -4,6 +4,7 @@ import configparser
 import os
 import re
 import sys
+import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from uv import find_uv_bin
 
 from tfrepro.errors import InputError
 from tfrepro.processes import run_command
+
+# find_uv_bin() reads these. In Python 3.11, a thread sees them empty while another loads them.
+sysconfig.get_config_vars()
 
 _FROM_PIP = {
     "index-url": ["UV_INDEX_URL"],
