@@ -13,7 +13,6 @@ from benchmarks.founding import RELEASES
 from benchmarks.peer import peer_can_run, time_peer
 from benchmarks.timing import REPOSITORY, TFREPRO, show, timed
 from tfrepro.cases.case import PLAIN_VARIANT
-from tfrepro.envs.store import Store
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.plan import plan, with_companions
@@ -40,11 +39,9 @@ def main() -> None:
         shutil.copytree(project.results.folder, results)
         # With the recorded results, as a scheduled run has them.
         run = [*TFREPRO, "run", *names, f"--tf={RELEASES}", "--results", str(results)]
-        store = Store.from_environment()
-        built = set(store.entries())
+        # Once to build what is missing, and so that the store has run these cells.
+        timed(run, REPOSITORY)
         ours = timed(run, REPOSITORY)
-        if set(store.entries()) != built:
-            ours = timed(run, REPOSITORY)
         cells = [cell for cell in cells if not _was_skipped(cell, project)]
         peer = time_peer(cells, results)
     fresh = sum(not is_forkable(cell.row, 0) for cell in cells)
