@@ -25,6 +25,11 @@ class LockShelf:
             self._found.setdefault(name, lock)
         return self._found[name]
 
+    def versions(self, request: Request) -> dict[str, str]:
+        """Of the release's packages and the extra ones over them, as far as they are locked."""
+        locks = filter(None, map(self.find, (request.base, request)))
+        return {name: version for lock in locks for name, version in lock.versions.items()}
+
     def put(self, request: Request, lock: Lock) -> None:
         self._found[request.lock_path] = lock
 

@@ -41,8 +41,7 @@ def new_record(cell: Cell, shelf: LockShelf, **outcome: Any) -> Record:
     request = cell.runtimes[-1].request
     versions: dict[str, Any] = {}
     if base := shelf.find(request.base):
-        extras = shelf.find(request) or base
-        packages = base.versions | extras.versions
+        packages = shelf.versions(request)
         legacy = packages.get("tf-keras") or packages.get("tf-keras-nightly")
         # Before 2.6, Keras is a part of TensorFlow.
         keras = packages.get("keras", base.tensorflow.version)

@@ -46,9 +46,7 @@ class Probes:
 
     def locked(self, cell: Cell) -> Mapping[str, str]:
         """The versions of a cell's packages, once it has run."""
-        request = cell.runtimes[-1].request
-        locks = filter(None, map(self._shelf.find, (request.base, request)))
-        return {name: version for lock in locks for name, version in lock.versions.items()}
+        return self._shelf.versions(cell.runtimes[-1].request)
 
     @property
     def errors(self) -> list[Outcome]:
