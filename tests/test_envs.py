@@ -18,6 +18,7 @@ from support.index import wheel
 from tfrepro import releases
 from tfrepro.envs import refresh, shelf, tpu
 from tfrepro.envs.bytecode import core_modules
+from tfrepro.envs.conda import conda_tool
 from tfrepro.envs.cuda import toolkit
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.index import installer_environment
@@ -339,6 +340,19 @@ def test_a_conda_package_is_unpacked_only_with_its_hash(environments, index):
     served.update(dict.fromkeys(served, data))
     with environments.use(request) as environment:
         assert (environment.libraries[0].path / "lib/libcudnn.so.8").read_bytes() == b"code"
+
+
+def test_a_tool_is_put_together_from_its_archives_without_the_channels_index(environments, index):
+    parts = {"tool-1-0.tar.bz2": "bin/tool", "libtool-1-0.tar.bz2": "lib/libtool.so"}
+    data = {
+        name: tar({path: b"", "info/index.json": b"{}"}, "w:bz2") for name, path in parts.items()
+    }
+    archives = [Archive(name, hashlib.sha256(each).hexdigest()) for name, each in data.items()]
+    os.environ["TFREPRO_CONDA_CHANNEL"] = index.url.replace("simple/", "channel")
+    index.before_reply = lambda path: data[path.removeprefix("/channel/linux-64/")]
+    program = conda_tool("tool", "tool", environments.store, archives)
+    assert all((program.parents[1] / path).exists() for path in parts.values())
+    assert len(index.requests) == 2
 
 
 def test_libtpu_comes_from_a_page_with_no_dates_or_hashes(environments, index, tmp_path):

@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import subprocess
 import sys
 import zipfile
@@ -11,10 +10,13 @@ import pytest
 from support.index import wheel
 
 from tfrepro.envs.environments import Environments
+from tfrepro.envs.index import is_reached_directly
 from tfrepro.envs.lock import Build, Request
 from tfrepro.envs.store import Store
 from tfrepro.envs.unpack import unpack
 from tfrepro.errors import HarnessError
+from tfrepro.files import write_text
+from tfrepro.processes import CommandError
 from tfrepro.releases import one_release
 
 WHEEL = "tensorflow_cpu-2.15.0-py3-none-any.whl"
@@ -107,36 +109,58 @@ def test_builds_that_can_share_a_wheel_get_it_through_the_cache(build):
     assert is_from_uv(build(kind=Build.CUDA))
 
 
+@pytest.mark.parametrize("setting", ["UV_OFFLINE", "https_proxy", "PIP_PROXY", "uv.toml"])
+def test_the_wheel_is_left_to_uv_where_it_may_not_go_direct(build, tmp_path, setting):
+    assert is_reached_directly()
+    if setting == "uv.toml":
+        write_text(tmp_path / "uv" / setting, "offline = true")
+        del os.environ["UV_NO_CONFIG"]
+        os.environ["XDG_CONFIG_HOME"] = str(tmp_path)
+    else:
+        os.environ[setting] = "1"
+    assert not is_reached_directly()
+
+
+def test_uv_does_all_of_a_download_that_a_proxy_could_concern(build, index):
+    os.environ.update(HTTPS_PROXY=index.url, NO_PROXY="127.0.0.1")
+    assert is_from_uv(build())
+
+
+def test_no_file_of_the_users_hides_a_module(build, tmp_path, monkeypatch):
+    write_text(tmp_path / "theirs" / "installer.py", "raise SystemExit(1)")
+    monkeypatch.setattr(sys, "path", ["", str(tmp_path / "theirs"), *sys.path])
+    assert not is_from_uv(build())
+
+
+def test_uv_completes_what_a_failed_unpacking_left(build, monkeypatch):
+    def fail_late(doing, module, python, site_packages, *_, stdin):
+        unpack(io.BytesIO(wheel("tensorflow-cpu", "2.15.0", FILES)), python, str(site_packages))
+        (site_packages / "tensorflow" / "library.so").write_text("a part")
+        raise CommandError(doing, -9, "")
+
+    whole = build()
+    monkeypatch.setattr("tfrepro.envs.install.run_installer", fail_late)
+    assert content(build(store="mended")) == content(whole)
+
+
 @pytest.mark.parametrize("name", ["../outside", "a/../../outside", "/outside"])
 def test_nothing_is_written_from_a_wheel_that_points_outside(tmp_path, name):
-    (tmp_path / WHEEL).write_bytes(wheel("tensorflow-cpu", "2.15.0", {"a.py": "", name: ""}))
-    assert not unpack(str(tmp_path / WHEEL), tmp_path / "python", str(tmp_path / "site"))
-    assert os.listdir(tmp_path) == [WHEEL]
+    data = wheel("tensorflow-cpu", "2.15.0", {"a.py": "", name: ""})
+    with pytest.raises(ValueError, match="other folders"):
+        unpack(io.BytesIO(data), tmp_path / "python", str(tmp_path / "site"))
+    assert os.listdir(tmp_path) == []
 
 
 def test_a_file_that_environments_share_is_replaced_and_not_changed(tmp_path):
     (tmp_path / "shared").write_text("theirs")
     (tmp_path / "a.py").hardlink_to(tmp_path / "shared")
-    (tmp_path / WHEEL).write_bytes(wheel("tensorflow-cpu", "2.15.0", {"a.py": "ours"}))
-    assert unpack(str(tmp_path / WHEEL), tmp_path / "python", str(tmp_path))
+    data = wheel("tensorflow-cpu", "2.15.0", {"a.py": "ours"})
+    unpack(io.BytesIO(data), tmp_path / "python", str(tmp_path))
     assert [(tmp_path / name).read_text() for name in ("shared", "a.py")] == ["theirs", "ours"]
 
 
-def test_a_library_that_does_not_fit_the_disk_fails_the_build(build, index):
-    environment = build()
-    (pin,) = (
-        Environments(Store(environment.base.path.parents[1]))
-        .lock(environment.request)
-        .pins.values()
-    )
-    done = subprocess.run(
-        [
-            *(sys.executable, "-m", "tfrepro.envs.unpack"),
-            *(environment.python, environment.site_packages, *pin.hashes),
-        ],
-        input=index.url.replace("simple/", f"files/{WHEEL}"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stdout, done.stderr) == (1, "", "[Errno 27] File too large\n")
+def test_a_library_that_cannot_be_written_fails_the_unpacking(tmp_path):
+    (tmp_path / "tensorflow" / "library.so").mkdir(parents=True)
+    data = wheel("tensorflow-cpu", "2.15.0", FILES)
+    with pytest.raises(OSError, match=r"library\.so"):
+        unpack(io.BytesIO(data), tmp_path / "python", str(tmp_path))

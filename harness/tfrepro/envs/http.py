@@ -19,7 +19,6 @@ def session_for(url: str, env: Mapping[str, str]) -> requests.Session:
     session.cert = env.get("SSL_CLIENT_CERT")
     if not requests.utils.should_bypass_proxies(url, None):
         named = {name.lower(): value for name, value in env.items()}
-        for scheme in ("http", "https"):
-            if proxy := named.get(f"{scheme}_proxy") or named.get("all_proxy"):
-                session.proxies[scheme] = proxy
+        proxy = named.get(f"{parts.scheme}_proxy") or named.get("all_proxy")
+        session.proxies = {parts.scheme: proxy} if proxy else {}
     return session

@@ -107,6 +107,18 @@ def installer_environment() -> dict[str, str]:
     return env
 
 
+def is_reached_directly() -> bool:
+    """Whether nothing can have told uv to use a proxy or to stay offline."""
+    env = {name.upper() for name, value in installer_environment().items() if value}
+    folders = [
+        *platformdirs.site_config_dir("uv", multipath=True).split(os.pathsep),
+        *("/etc/uv", "/", platformdirs.user_config_dir("uv")),
+    ]
+    has_file = any(os.path.exists(f"{folder}/uv.toml") for folder in folders)
+    roundabout = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "UV_OFFLINE", "UV_CONFIG_FILE"}
+    return not (env & roundabout or (has_file and "UV_NO_CONFIG" not in env))
+
+
 def _located(link: str) -> str:
     """uv runs in another folder, and does not expand a tilde."""
     return link if "://" in link else os.path.abspath(os.path.expanduser(link))
@@ -114,7 +126,9 @@ def _located(link: str) -> str:
 
 def run_installer(doing: str, module: str, *arguments: str | Path, stdin: str = "") -> str:
     """A module of ours in a process of its own, with the user's settings. It can be interrupted."""
-    env = installer_environment() | {"PYTHONPATH": os.pathsep.join(sys.path[1:])}
+    # The user's own folders come last, so that no file in them hides a module.
+    ours = [str(Path(__file__).parents[2]), *map(sysconfig.get_path, ("stdlib", "purelib"))]
+    env = installer_environment() | {"PYTHONPATH": os.pathsep.join([*ours, *sys.path[1:]])}
     return run_command(
         doing, [sys.executable, "-P", "-m", module, *arguments], env=env, stdin=stdin
     )

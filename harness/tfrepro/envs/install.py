@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from tfrepro.envs.index import run_installer, uv
+from tfrepro.envs.index import is_reached_directly, run_installer, uv
 from tfrepro.envs.interpreters import find_python
 from tfrepro.envs.lock import Build, Lock, Pin, Request
 from tfrepro.envs.resolve import other_sources, wheel_address
@@ -33,8 +33,9 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
     others = [pin for pin in lock.pins.values() if pin != lock.tensorflow]
 
     def install_tensorflow(address: Future[str]) -> None:
-        if not _unpack(request, lock.tensorflow, address.result(), venv):
-            install_pins(request, [lock.tensorflow], store, *options)
+        if not (address.result() and _unpack(request, lock.tensorflow, address.result(), venv)):
+            # The unpacking may have left a part.
+            install_pins(request, [lock.tensorflow], store, *options, "--reinstall")
 
     with store.download_cache() as cache, ThreadPoolExecutor(1) as beside:
         address = beside.submit(_own_wheel, request, lock.tensorflow, interpreter, store)
@@ -53,7 +54,7 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
 
 def _own_wheel(request: Request, pin: Pin, interpreter: Path, store: Store) -> str:
     """The address of a wheel that no other build has. Those that share one do so through uv."""
-    if request.build is Build.CPU:
+    if request.build is Build.CPU and is_reached_directly():
         with contextlib.suppress(CommandError):
             return wheel_address(request, pin, interpreter, store)
     return ""
@@ -62,9 +63,11 @@ def _own_wheel(request: Request, pin: Pin, interpreter: Path, store: Store) -> s
 def _unpack(request: Request, pin: Pin, address: str, venv: Path) -> bool:
     """Whether it did. Logins, retries and the wording of errors are left to uv."""
     paths = venv / "bin" / "python", site_packages(venv, request)
-    arguments = [*map(str, paths), *pin.hashes]
-    doing = f"Building {request}"
-    return bool(address and run_installer(doing, "tfrepro.envs.unpack", *arguments, stdin=address))
+    try:
+        run_installer("Unpacking", "tfrepro.envs.unpack", *paths, *pin.hashes, stdin=address)
+    except CommandError:
+        return False
+    return True
 
 
 @contextlib.contextmanager

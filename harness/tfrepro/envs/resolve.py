@@ -84,7 +84,7 @@ def resolve_extras(request: Request, base: Lock, store: Store) -> Lock:
 
 
 def wheel_address(request: Request, pin: Pin, python: Path, store: Store) -> str:
-    """Where uv would download the pin from. Empty unless that is one wheel on a server."""
+    """Where uv would download the pin from. Empty unless one wheel fits this machine."""
     (package,) = _locked(request, python, store, [f"{pin.name}=={pin.version}"], ["--no-deps"])
     wheels = package.get("wheels", [])
     return str(wheels[0].get("url", "")) if len(wheels) == 1 else ""
@@ -150,6 +150,7 @@ def _compile(
         Path(folder, "constraints.txt").write_text("\n".join(constraints))
         Path(folder, "excludes.txt").write_text("\n".join(excluded))
         options = [
+            f"--python-platform={_PLATFORM}",
             f"--exclude-newer={as_of}T23:59:59Z",
             f"--constraints={folder}/constraints.txt",
             f"--excludes={folder}/excludes.txt",
@@ -174,7 +175,6 @@ def _locked(
             f"Resolving {request}",
             *("pip", "compile", "-", "--format=pylock.toml", "--python", python),
             f"--python-version={request.release.python}",
-            f"--python-platform={_PLATFORM}",
             *options,
             cache=cache / "uv",
             stdin="\n".join(requirements),

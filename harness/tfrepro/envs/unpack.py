@@ -1,7 +1,6 @@
 """Run as a program: download TensorFlow's wheel, and unpack it on two cores where uv uses one.
 
-Standard input has the wheel's address, which may hold a token. It prints nothing, and writes
-nothing, if the wheel is better left to uv.
+Standard input has the wheel's address, which may hold a token. If this fails, uv takes over.
 """
 
 import hashlib
@@ -14,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO
 
-import requests
 from installer.scripts import Script
 from installer.utils import parse_entrypoints
 from isal import isal_zlib
@@ -25,38 +23,33 @@ from tfrepro.envs.http import session_for
 _CHUNK_BYTES = 1 << 20
 _MODULES_AT_ONCE = 30
 # uv's own default for a read.
-_TIMEOUT_SECONDS = "30"
+_TIMEOUT_SECONDS = 30
 
 
 def main(python: str, site_packages: str, *hashes: str) -> None:
-    with tempfile.NamedTemporaryFile(dir=Path(python).parent) as wheel:
-        try:
-            found = _download(sys.stdin.read(), wheel)
-        except requests.RequestException:
-            return
-        if found in hashes and unpack(wheel.name, Path(python), site_packages):
-            print("unpacked")
+    with tempfile.TemporaryFile(dir=Path(python).parent) as wheel:
+        if _download(sys.stdin.read(), wheel) not in hashes:
+            raise ValueError("the wheel does not have the hash that its lock names")
+        unpack(wheel, Path(python), site_packages)
 
 
 def _download(url: str, file: IO[bytes]) -> str:
     """Returns the hash."""
     digest = hashlib.sha256()
-    timeout = int(os.environ.get("UV_HTTP_TIMEOUT", _TIMEOUT_SECONDS))
+    timeout = int(os.environ.get("UV_HTTP_TIMEOUT") or _TIMEOUT_SECONDS)
     with session_for(url, os.environ).get(url, stream=True, timeout=timeout) as response:
         response.raise_for_status()
         for chunk in response.iter_content(_CHUNK_BYTES):
             digest.update(chunk)
             file.write(chunk)
-    file.flush()
     return digest.hexdigest()
 
 
-def unpack(wheel: str, python: Path, site_packages: str) -> bool:
-    """Whether it did: all its files must belong in `site_packages`."""
+def unpack(wheel: IO[bytes], python: Path, site_packages: str) -> None:
     with zipfile.ZipFile(wheel) as archive, ThreadPoolExecutor(1) as beside:
         members = [member for member in archive.infolist() if not member.is_dir()]
         if any(_leaves_site_packages(member.filename) for member in members):
-            return False
+            raise ValueError("the wheel has files for other folders")
         # One library is two thirds of the bytes.
         members.remove(largest := max(members, key=lambda member: member.file_size))
         library = beside.submit(_extract, archive, [largest], site_packages)
@@ -71,7 +64,6 @@ def unpack(wheel: str, python: Path, site_packages: str) -> bool:
             if not library.done():
                 compile_modules(python, modules[start : start + _MODULES_AT_ONCE])
         library.result()
-    return True
 
 
 def _leaves_site_packages(name: str) -> bool:
@@ -122,7 +114,4 @@ def _created(path: str, is_program: bool) -> IO[bytes]:
 if __name__ == "__main__":
     # Twice as fast as zlib, and zipfile has no setting for it.
     vars(zipfile).update(zlib=isal_zlib, crc32=isal_zlib.crc32)
-    try:
-        main(*sys.argv[1:])
-    except OSError as error:
-        sys.exit(str(error))
+    main(*sys.argv[1:])
