@@ -13,7 +13,9 @@ from benchmarks.founding import RELEASES
 from benchmarks.peer import peer_can_run, time_peer
 from benchmarks.timing import REPOSITORY, TFREPRO, show, timed
 from tfrepro.cases.case import PLAIN_VARIANT
-from tfrepro.execute.forkable import is_forkable
+from tfrepro.envs.store import Store
+from tfrepro.execute.forkable import is_forkable, needs_precedent
+from tfrepro.execute.memory import MEMORY_FILE
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.plan import plan, with_companions
 from tfrepro.matrix.project import Project
@@ -39,16 +41,27 @@ def main() -> None:
         shutil.copytree(project.results.folder, results)
         # With the recorded results, as a scheduled run has them.
         run = [*TFREPRO, "run", *names, f"--tf={RELEASES}", "--results", str(results)]
-        # Once to build what is missing, and so that the store has run these cells.
-        timed(run, REPOSITORY)
-        ours = timed(run, REPOSITORY)
+        store = Store.from_environment()
+        built = set(store.entries())
+        first = _time_first(run, store)
+        if set(store.entries()) != built:
+            first = _time_first(run, store)
+        again = timed(run, REPOSITORY)
         cells = [cell for cell in cells if not _was_skipped(cell, project)]
         peer = time_peer(cells, results)
     fresh = sum(not is_forkable(cell.row, 0) for cell in cells)
+    once = sum(is_forkable(cell.row, 0) and needs_precedent(cell.row) for cell in cells)
     left_out = sum(map(len, of_row.values())) - len(cells)
-    print(f"  {len(cases)} cases, {len(cells)} cells ({fresh} always fresh); {left_out} left out")
+    print(f"  {len(cases)} cases, {len(cells)} cells; {left_out} left out")
+    print(f"  {fresh} cells are always fresh, and {once} more the first time")
     show("pytest-xdist, a process for each cell", peer)
-    show("tfrepro run", ours, peer)
+    show("tfrepro run, the first time on a machine", first, peer)
+    show("tfrepro run, again", again, peer)
+
+
+def _time_first(run: list[str], store: Store) -> float:
+    (store.root / MEMORY_FILE).unlink(missing_ok=True)
+    return timed(run, REPOSITORY)
 
 
 def _was_skipped(cell: Cell, project: Project) -> bool:

@@ -182,6 +182,12 @@ def test_reduce_keeps_what_makes_another_release_pass(workspace):
     )
 
 
+def test_reduce_finds_a_log_line_that_a_fork_would_not_show(workspace):
+    code = "import tensorflow as tf\nprint('noise')\ntf.is_forked() or print('oops')\n"
+    arguments = ("reduce", "-", "--tf", "2.12.0", "--passing", "none", "--log", "oops")
+    assert "noise" not in workspace.tfrepro(*arguments, stdin=code).stdout
+
+
 def test_reduce_trusts_only_a_fresh_process(workspace):
     # Only in a fork does it fail without the third line.
     code = "import tensorflow as tf\nx = [tf.is_forked()]\nx.append(1)\nassert not any(x), 'x'\n"

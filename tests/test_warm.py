@@ -13,6 +13,7 @@ from tfrepro.envs.shelf import LockShelf
 from tfrepro.execute.execution import Execution
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.ledger import Ledger
+from tfrepro.execute.memory import Memory
 from tfrepro.judge.observation import Kind, Observation, Record
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Recorded
@@ -88,15 +89,25 @@ def test_a_symptom_of_import_or_exit_is_forked_only_to_repeat_a_record(workspace
     before = workspace.stored()
     expected = {"fails": "forked", "outside": "fresh", "passes": "forked"}
     assert ways(workspace, ONE_RELEASE) == expected
-    # On another machine, the import or the exit may show the symptom.
-    (workspace.folder.parent / "store" / "memory.json").unlink()
-    assert ways(workspace, ONE_RELEASE) == expected | {"passes": "fresh"}
     assert set(ways(workspace, ONE_RELEASE, "--results", "empty").values()) == {"fresh"}
-    assert workspace.stored() == before
-    # An audit has no records, so it confirms each timeout in a fresh process.
-    compared = 1 if "hang" in symptom else 2
     said = workspace.tfrepro("audit", ONE_RELEASE).stdout
-    assert said == f"{compared} cells ran both forked and fresh; none differ.\n"
+    assert said == "2 cells ran both forked and fresh; none differ.\n"
+    # Another machine's record is no precedent.
+    (workspace.folder.parent / "store" / "memory.json").unlink()
+    assert set(ways(workspace, ONE_RELEASE).values()) == {"fresh"}
+    assert workspace.stored() == before
+
+
+def test_only_the_last_fresh_outcome_on_this_machine_is_a_precedent(tmp_path, monkeypatch):
+    cell, memory = Cell(row_of(), Spec.parse("2.3").select()[0]), Memory(tmp_path / "memory")
+    passed, crashed = (Record("same", "2027-01-02", (each,)) for each in (OK, ABORT))
+    for record, warm in [(passed, False), (crashed, False), (passed, True)]:
+        memory.note(cell, Execution(record, warm=warm))
+    memory.save()
+    memory = Memory(tmp_path / "memory")
+    assert (passed in memory, crashed in memory) == (False, True)
+    monkeypatch.setattr("tfrepro.execute.memory.machine_traits", lambda: "another")
+    assert crashed not in memory
 
 
 def test_a_stale_record_is_no_precedent(tmp_path):
@@ -252,7 +263,8 @@ def test_the_collector_is_spared_only_where_the_script_cannot_tell(workspace):
     unaware = (
         "import pydoc\ngc = pydoc.locate('gc')\nassert gc.isenabled() and gc.get_freeze_count()"
     )
-    checks(workspace, looks=looks, unaware=unaware)
+    at_exit = ("symptom: {signal: SIGABRT}", unaware.replace("and gc", "and not gc"))
+    checks(workspace, looks=looks, unaware=unaware, signal=at_exit)
     assert set(verdicts(workspace.cells("run", ONE_RELEASE, "--fresh")).values()) == {"pass"}
 
 
@@ -269,3 +281,15 @@ cycle.own = cycle
     checks(workspace, a="")
     (cell,) = workspace.cells("run", ONE_RELEASE, status=1).values()
     assert cell["observed"]["type"] == "SIGABRT"
+
+
+def test_a_scripts_garbage_goes_before_the_modules_do(workspace):
+    script = """
+    import sys
+    tell = lambda _: print("imports work:", bool(sys.path))
+    cycle = type("Cycle", (), {"__del__": tell})()
+    cycle.own = cycle
+    del cycle
+    """
+    checks(workspace, a=script)
+    assert "imports work: True" in workspace.tfrepro("run", ONE_RELEASE, "--output").stderr

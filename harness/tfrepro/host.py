@@ -3,6 +3,8 @@
 import os
 import platform
 import sys
+from functools import cache
+from pathlib import Path
 
 from tfrepro.devices import detect
 from tfrepro.errors import InputError
@@ -18,6 +20,14 @@ def require_supported_platform() -> None:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0))
+
+
+@cache
+def machine_traits() -> tuple[object, ...]:
+    """What can change a cell although its fingerprint is the same."""
+    first_processor = Path("/proc/cpuinfo").read_text().partition("\n\n")[0].splitlines()
+    processor = [line for line in first_processor if line.startswith(("model", "flags"))]
+    return processor, core_count(), platform.release(), platform.libc_ver()
 
 
 def missing_device(device: str) -> str:

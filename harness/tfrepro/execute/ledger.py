@@ -15,7 +15,7 @@ from tfrepro.cases.case import Case, Row
 from tfrepro.execute.execution import Execution
 from tfrepro.execute.forkable import needs_precedent
 from tfrepro.judge.observation import Kind, Record
-from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected, shows_symptom
+from tfrepro.judge.verdicts import Judgement, Verdict, has_drifted, is_unexpected
 from tfrepro.matrix.cell import Cell
 from tfrepro.matrix.table import Judged, Recorded, judge_cell
 from tfrepro.releases import Release
@@ -51,7 +51,7 @@ class Ledger:
         recorded: Recorded,
         recorded_releases: Iterable[Release],
         *,
-        seen_fresh: Container[Record] = (),
+        seen_fresh: Container[Record | None] = (),
         confirm_warm: bool = True,
     ) -> None:
         self._recorded = recorded
@@ -70,11 +70,7 @@ class Ledger:
         """Whether a warm execution could be believed."""
         if not (self._confirm_warm and needs_precedent(cell.row)):
             return True
-        if (record := self._recorded.current(cell)) is None:
-            return False
-        # Where a fork shows no symptom, only this machine's own import and exit can rule it out.
-        shown = (shows_symptom(cell.row.symptom, each) for each in record.observations)
-        return any(shown) or record in self._seen_fresh
+        return self._recorded.current(cell) in self._seen_fresh
 
     def add(self, cell: Cell, execution: Execution) -> tuple[list[Outcome], list[Cell]]:
         """What is now final, and what must run again in a fresh process."""
@@ -112,7 +108,9 @@ class Ledger:
             return
         outcome = self._outcome(cell, execution)
         doubted = execution.warm and self._confirm_warm
-        if cell not in self._quiet and _may_come_of_load(outcome, execution):
+        # An audit must get to compare a hang that a fork could repeat.
+        is_on_trial = execution.warm and not self._confirm_warm and cell.row.symptom.hang
+        if cell not in self._quiet and not is_on_trial and _may_come_of_load(outcome, execution):
             self._waiting[cell] = _Wait.FOR_QUIET
         elif doubted and _needs_a_fresh_process(outcome):
             self._waiting[cell] = _Wait.FOR_RUN

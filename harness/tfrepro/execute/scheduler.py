@@ -27,7 +27,7 @@ from tfrepro.execute.execution import Execution, failed_execution
 from tfrepro.execute.forkable import is_forkable
 from tfrepro.execute.guests import Guests
 from tfrepro.execute.ledger import Ledger, Outcome
-from tfrepro.execute.memory import Memory
+from tfrepro.execute.memory import MEMORY_FILE, Memory
 from tfrepro.execute.recorder import Recorder
 from tfrepro.execute.runner import Runner, WarmServers
 from tfrepro.execute.sandbox import Sandbox, find_sandbox
@@ -105,7 +105,7 @@ class Run:
             results.records(column)
         for cell in self._runnable:
             cell.fingerprint(self._environments.shelf)
-        self._memory = Memory(self._store.root / "memory.json")
+        self._memory = Memory(self._store.root / MEMORY_FILE)
         self._ledger = Ledger(
             self._runnable,
             Recorded(results, self._environments.shelf),
