@@ -129,9 +129,8 @@ def run_installer(doing: str, module: str, *arguments: str | Path, stdin: str = 
     # The user's own folders come last, so that no file in them hides a module.
     ours = [str(Path(__file__).parents[2]), *map(sysconfig.get_path, ("stdlib", "purelib"))]
     env = installer_environment() | {"PYTHONPATH": os.pathsep.join([*ours, *sys.path[1:]])}
-    return run_command(
-        doing, [sys.executable, "-P", "-m", module, *arguments], env=env, stdin=stdin
-    )
+    python = [sys.executable, "-BP" if sys.dont_write_bytecode else "-P"]
+    return run_command(doing, [*python, "-m", module, *arguments], env=env, stdin=stdin)
 
 
 def uv(
