@@ -3,7 +3,9 @@
 import json
 import resource
 import shutil
+import statistics
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.peer import time_peer
@@ -22,6 +24,7 @@ from tfrepro.releases import Spec
 
 RELEASES = Spec.parse("2.3,2.10,2.15,2.22")
 
+_ROUNDS = 3
 _ROWS = [
     "tensorflow-40366/save/default",
     "tensorflow-40366/mean-outside-run/default",
@@ -55,13 +58,17 @@ def main() -> None:
         timed([*TFREPRO, "run", spec], folder)
         peer = time_peer(cells, project.results.folder)
         show(f"pytest-xdist, a process for each of {len(cells)} cells", peer)
-        for title, command in {
+        commands = {
             "tfrepro run": [*TFREPRO, "run", spec],
             "pytest cases -n auto": [PYTHON, "-m", "pytest", "cases", "-n", "auto", spec],
             "nox": [PYTHON, "-m", "nox", "-s", *sessions],
-        }.items():
+        }
+        times = defaultdict(list)
+        for title, command in [*commands.items()] * _ROUNDS:
             shutil.rmtree(project.results.folder)
-            show(title, timed(command, folder, {"PYTHONPATH": str(folder / "harness")}), peer)
+            times[title].append(timed(command, folder, {"PYTHONPATH": str(folder / "harness")}))
+        for title, seconds in times.items():
+            show(title, statistics.median(seconds), peer)
         show("the limit: CPU time of imports and cells / cores", _cpu_limit(cells, project), peer)
 
 
