@@ -33,7 +33,9 @@ def install_base(request: Request, lock: Lock, venv: Path, store: Store) -> None
     others = [pin for pin in lock.pins.values() if pin != lock.tensorflow]
 
     def install_tensorflow(address: Future[str]) -> None:
-        if not (address.result() and _unpack(request, lock.tensorflow, address.result(), venv)):
+        if not address.result():
+            install_pins(request, [lock.tensorflow], store, *options)
+        elif not _unpack(request, lock.tensorflow, address.result(), venv):
             # The unpacking may have left a part.
             install_pins(request, [lock.tensorflow], store, *options, "--reinstall")
 
