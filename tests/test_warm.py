@@ -53,7 +53,9 @@ def test_which_scripts_are_forked(script, forkable):
     assert is_forkable(row_of(script), 0) == forkable
 
 
-@pytest.mark.parametrize("settings", ["symptom: {memory: 1GB}", "symptom: {hang: true}, repeat: 2"])
+@pytest.mark.parametrize(
+    "settings", ["symptom: {memory: 1GB}", "symptom: {raises: KeyError}, repeat: 2"]
+)
 def test_growth_and_repeats_always_run_fresh(settings):
     assert not is_forkable(row_of("import tensorflow", settings), 0)
 

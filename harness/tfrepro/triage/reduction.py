@@ -11,6 +11,7 @@ from functools import partial
 from tfrepro.envs.environments import Environments
 from tfrepro.envs.store import Store
 from tfrepro.errors import HarnessError
+from tfrepro.execute.forkable import needs_precedent
 from tfrepro.execute.guests import Guests
 from tfrepro.execute.ledger import Outcome
 from tfrepro.execute.runner import Runner
@@ -64,8 +65,7 @@ def reduce(lab: Lab, script: Script, failure: Outcome, passing: Sequence[Release
         *[release for release in passing if release < failing][-1:],
         *[release for release in passing if release > failing][:1],
     ]
-    # A log line can come at import or exit.
-    is_warm = not script.log
+    is_warm = not needs_precedent(script.row())
     while True:
         reduced = replace(script, code=_shrunk(lab, hurried, failure, guards, is_warm))
         row = reduced.row()
